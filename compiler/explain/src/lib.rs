@@ -1,0 +1,1 @@
+//! Remarks and the teaching page.

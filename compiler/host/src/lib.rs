@@ -1,0 +1,1 @@
+//! Target constructs to C that calls the host runtime.

@@ -1,0 +1,1 @@
+//! The typed IR with nested OpenMP regions, its printer and its verifier.

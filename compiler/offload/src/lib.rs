@@ -1,0 +1,1 @@
+//! The passes that turn OpenMP regions into GPU kernels.

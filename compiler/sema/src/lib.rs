@@ -1,0 +1,1 @@
+//! Types, layout, constants, loop forms, data sharing and maps.

@@ -1,0 +1,1 @@
+//! The C preprocessor and parser, with OpenMP directives.

@@ -1,0 +1,1 @@
+//! Data mapping, launches and GPU drivers.

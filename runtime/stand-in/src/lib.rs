@@ -1,0 +1,1 @@
+//! The simulator as a stand-in for the CUDA driver library.
