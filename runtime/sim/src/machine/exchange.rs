@@ -1,0 +1,191 @@
+//! Shuffles, votes and the other operations among the lanes of a warp.
+//!
+//! Each waits until every live lane in its mask has reached one of the same kind with the same
+//! mask, which need not be the same instruction.
+
+use super::Outcome;
+use super::executor::{Executor, Flow};
+use super::lanes::{self, Lanes, MAX_LANES, Mask};
+use super::paths::Path;
+use crate::FaultKind;
+use crate::program::{Exchange, Operation, Shuffle, Step};
+
+/// The value, lane and clamp operands of each lane.
+type Inputs<'a> = [&'a [u64]; 3];
+
+/// Each lane's value, and the lanes whose predicate result is true.
+struct Outputs {
+    values: [u64; MAX_LANES],
+    predicates: Mask,
+}
+
+impl Executor<'_> {
+    pub fn exchange(&mut self, exchange: Exchange, step: &Step) -> Outcome<Flow> {
+        self.workspace.counters.shuffles += u64::from(matches!(exchange, Exchange::Shuffle(_)));
+        let (masks, live, active) =
+            (self.row(step.sources[0]), self.warp.paths.live, self.lanes.mask);
+        let is_converged = masks[self.lanes.span()]
+            .iter()
+            .fold(0, |differences, mask| differences | mask & live ^ active)
+            == 0;
+        if is_converged {
+            let inputs = [1, 2, 3].map(|index| self.row(step.sources[index]));
+            let outputs = evaluate(exchange, active, inputs, self.grid.memory.junk);
+            self.deliver(&self.path.clone(), &outputs);
+            return Ok(Flow::Next);
+        }
+        let strangers = lanes::those(active, |lane| masks[lane] >> lane & 1 == 0);
+        if strangers != 0 {
+            let message = format!(
+                "this lane is not in its own member mask, {:#x}",
+                masks[lanes::lowest(strangers)] & live
+            );
+            return Err(self.fault(FaultKind::Divergence, strangers, message));
+        }
+        self.warp.paths.at_exchange.push(self.path);
+        self.complete_exchanges();
+        Ok(Flow::Left)
+    }
+
+    /// Completes every waiting operation whose lanes have all come.
+    pub fn complete_exchanges(&mut self) {
+        let mut unchecked =
+            self.warp.paths.at_exchange.iter().fold(0, |mask, path| mask | path.lanes);
+        while unchecked != 0 {
+            let leader = self
+                .warp
+                .paths
+                .at_exchange
+                .iter()
+                .find(|path| path.lanes >> lanes::lowest(unchecked) & 1 == 1);
+            let request =
+                self.request(leader.expect("the lane is waiting"), lanes::lowest(unchecked));
+            let asks_the_same =
+                |path: &Path| lanes::those(path.lanes, |lane| self.request(path, lane) == request);
+            let present =
+                self.warp.paths.at_exchange.iter().fold(0, |mask, path| mask | asks_the_same(path));
+            unchecked &= !present;
+            if present == request.1 {
+                self.complete(request.0, present);
+            }
+        }
+    }
+
+    /// What a waiting lane asks for, and which live lanes it waits for.
+    fn request(&self, path: &Path, lane: usize) -> (Exchange, Mask) {
+        let Operation::Exchange(exchange) = self.program.steps[path.pc as usize].operation else {
+            unreachable!("the path waits at an exchange")
+        };
+        (exchange, self.operand(path, 0)[lane] & self.warp.paths.live)
+    }
+
+    fn operand(&self, path: &Path, index: usize) -> &[u64] {
+        let row = self.program.steps[path.pc as usize].sources[index];
+        self.warp.registers.row(self.program, self.warp.paths.region(path).frame.start, row)
+    }
+
+    fn complete(&mut self, exchange: Exchange, members: Mask) {
+        let waiting = &mut self.warp.paths.at_exchange;
+        let parts = waiting.iter().map(|path| path.with_lanes(path.lanes & members));
+        let parts: Vec<_> = parts.filter(|part| part.lanes != 0).collect();
+        waiting.iter_mut().for_each(|path| path.lanes &= !members);
+        waiting.retain(|path| path.lanes != 0);
+        let mut inputs = [[0; MAX_LANES]; 3];
+        for part in &parts {
+            for (index, input) in (1..).zip(&mut inputs) {
+                Lanes::new(part.lanes).copy(input, self.operand(part, index));
+            }
+        }
+        let outputs = evaluate(
+            exchange,
+            members,
+            inputs.each_ref().map(|input| &input[..]),
+            self.grid.memory.junk,
+        );
+        for part in parts {
+            self.deliver(&part, &outputs);
+            self.warp.paths.resume(part.at_next_step());
+        }
+    }
+
+    fn deliver(&mut self, path: &Path, outputs: &Outputs) {
+        let (frame, results) = (
+            self.warp.paths.region(path).frame.start,
+            &self.program.steps[path.pc as usize].results,
+        );
+        if let Some(&value) = results.first() {
+            Lanes::new(path.lanes).copy(self.warp.registers.row_mut(frame, value), &outputs.values);
+        }
+        if let Some(&predicate) = results.get(1) {
+            let row = self.warp.registers.row_mut(frame, predicate);
+            lanes::each(path.lanes).for_each(|lane| row[lane] = outputs.predicates >> lane & 1);
+        }
+    }
+}
+
+fn evaluate(exchange: Exchange, members: Mask, inputs: Inputs, junk: u64) -> Outputs {
+    let values = inputs[0];
+    let same_in_all = |value, predicates| Outputs { values: [value; MAX_LANES], predicates };
+    let ballot = || Lanes::new(members).select(values);
+    match exchange {
+        Exchange::Synchronise => same_in_all(0, 0),
+        Exchange::Shuffle(mode) => shuffle(mode, members, inputs, junk),
+        Exchange::Vote(poll) => {
+            same_in_all(poll.answer(ballot().count_ones(), members.count_ones()), 0)
+        }
+        Exchange::Ballot => same_in_all(ballot(), 0),
+        Exchange::MatchAny(ty) => {
+            let mut outputs = same_in_all(0, 0);
+            for (_, group) in lanes::group_by(members, |lane| ty.extend(values[lane])) {
+                lanes::each(group).for_each(|lane| outputs.values[lane] = group);
+            }
+            outputs
+        }
+        Exchange::MatchAll(ty) => {
+            let all_match = lanes::group_by(members, |lane| ty.extend(values[lane])).count() == 1;
+            if all_match { same_in_all(members, members) } else { same_in_all(0, 0) }
+        }
+        Exchange::Reduce(fold, ty) => {
+            let total =
+                lanes::each(members).map(|lane| values[lane]).reduce(|a, b| fold.apply(ty, a, b));
+            same_in_all(total.unwrap_or(0), 0)
+        }
+    }
+}
+
+/// A lane that reads from one which takes no part gets junk.
+fn shuffle(mode: Shuffle, members: Mask, [values, offsets, clamps]: Inputs, junk: u64) -> Outputs {
+    let mut outputs = Outputs { values: [junk; MAX_LANES], predicates: 0 };
+    for lane in lanes::each(members) {
+        let source =
+            source_lane(mode, lane, offsets[lane] as usize, clamps[lane] as usize, values.len());
+        outputs.predicates |= Mask::from(source.is_some()) << lane;
+        let source = source.unwrap_or(lane);
+        if members >> source & 1 == 1 {
+            outputs.values[lane] = values[source];
+        }
+    }
+    outputs
+}
+
+/// As in the description of `shfl.sync` (PTX ISA, section 9.7.9.6).
+#[inline(always)]
+fn source_lane(
+    mode: Shuffle,
+    lane: usize,
+    operand: usize,
+    clamp: usize,
+    width: usize,
+) -> Option<usize> {
+    let (offset, segment_mask) = (operand & 31, clamp >> 8 & 31);
+    let segment = lane & segment_mask;
+    let bound = segment | clamp & 31 & !segment_mask;
+    let source = match mode {
+        Shuffle::Permute => return Some(operand & (width - 1)),
+        Shuffle::Up => return lane.checked_sub(offset).filter(|&source| source >= bound),
+        Shuffle::Down => lane + offset,
+        Shuffle::Butterfly => lane ^ offset,
+        Shuffle::Index => segment | offset & !segment_mask,
+    };
+    (source <= bound).then_some(source)
+}

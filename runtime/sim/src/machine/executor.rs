@@ -1,0 +1,251 @@
+//! One turn of one warp: chooses among its paths, and runs a path's steps.
+
+use std::sync::atomic::{Ordering::SeqCst, fence};
+
+use super::block::BlockContext;
+use super::lanes::{Lanes, MAX_LANES, Mask};
+use super::paths::{Frame, Path};
+use super::warp::Warp;
+use super::{Grid, Outcome};
+use crate::formula::Formula;
+use crate::memory::Pointer;
+use crate::program::{Operation, Pc, Program, Row, Step};
+use crate::{Counters, Fault, FaultKind};
+
+/// A path that has polled counts as waiting until it has run this many steps, or changed memory.
+const SUSPICION: u32 = 4096;
+/// Parked lanes go on after this many steps, in case the rest wait for them without seeming to poll.
+const MAX_PARKED_STEPS: u64 = 1 << 20;
+
+/// What one host thread keeps from step to step.
+pub struct Workspace {
+    pub counters: Counters,
+    pub has_progressed: bool,
+    pub polls: u64,
+    pub values: [u64; MAX_LANES],
+    pub pointers: [Pointer; MAX_LANES],
+}
+
+pub enum Turn {
+    Unfinished,
+    AtBarrier,
+    Finished,
+}
+
+/// What follows a step.
+pub enum Flow {
+    Next,
+    /// The step has set the path's place itself.
+    Moved,
+    /// The step has handed the path's lanes back to the warp.
+    Left,
+    Polled,
+}
+
+pub struct Executor<'a> {
+    pub grid: &'a Grid<'a>,
+    pub program: &'a Program,
+    pub block: &'a mut BlockContext,
+    pub warp: &'a mut Warp,
+    pub workspace: &'a mut Workspace,
+    pub path: Path,
+    pub lanes: Lanes,
+    pub frame: Frame,
+    /// Where the path must park.
+    pub region_end: Pc,
+    steps_left: u32,
+}
+
+impl<'a> Executor<'a> {
+    pub fn take_turn(
+        grid: &'a Grid,
+        block: &'a mut BlockContext,
+        warp: &'a mut Warp,
+        workspace: &'a mut Workspace,
+        steps: u32,
+    ) -> Outcome<Turn> {
+        let path = *warp.paths.ready.back().expect("a warp that can run has a ready path");
+        let (lanes, frame, program) =
+            (Lanes::new(path.lanes), warp.paths.region(&path).frame, grid.program);
+        let mut executor = Self {
+            grid,
+            program,
+            block,
+            warp,
+            workspace,
+            path,
+            lanes,
+            frame,
+            region_end: 0,
+            steps_left: steps,
+        };
+        let turn = executor.run_paths()?;
+        let warp = executor.warp;
+        warp.parked_steps =
+            if warp.paths.parked == 0 { 0 } else { warp.parked_steps + u64::from(steps) };
+        if warp.parked_steps > MAX_PARKED_STEPS && !program.is_lock_step {
+            warp.paths.release_early();
+        }
+        Ok(turn)
+    }
+
+    fn run_paths(&mut self) -> Outcome<Turn> {
+        let is_independent = !self.program.is_lock_step;
+        loop {
+            let paths = &mut self.warp.paths;
+            if !is_independent && !paths.at_barrier.is_empty() {
+                return Ok(Turn::AtBarrier);
+            }
+            if paths.ready.is_empty() && !(is_independent && paths.release_early()) {
+                return self.blocked();
+            }
+            let Some(path) = paths.ready.pop_back_if(|_| self.steps_left > 0) else {
+                return Ok(Turn::Unfinished);
+            };
+            if let Flow::Polled = self.run(path)? {
+                let paths = &mut self.warp.paths;
+                if !is_independent {
+                    return Ok(Turn::Unfinished);
+                } else if paths.ready.iter().all(|path| path.suspicion > 0) {
+                    paths.release_early();
+                    return Ok(Turn::Unfinished);
+                }
+            }
+        }
+    }
+
+    fn blocked(&mut self) -> Outcome<Turn> {
+        match self.warp.paths.at_exchange.first() {
+            Some(&path) => {
+                self.path = path;
+                let message = "deadlock: lanes in this operation's mask wait somewhere else";
+                Err(self.fault(FaultKind::Deadlock, path.lanes, message.into()))
+            }
+            None if self.warp.paths.live == 0 => Ok(Turn::Finished),
+            None => Ok(Turn::AtBarrier),
+        }
+    }
+
+    /// Runs a path until it parks, waits, polls, exits, or uses up the turn.
+    fn run(&mut self, path: Path) -> Outcome<Flow> {
+        (self.path, self.lanes) = (path, Lanes::new(path.lanes));
+        self.enter_region();
+        let allowed = self.steps_left;
+        let flow = self.run_steps()?;
+        let steps = allowed - self.steps_left;
+        self.workspace.has_progressed |= path.suspicion == 0;
+        self.path.suspicion = self.path.suspicion.saturating_sub(steps);
+        if let Flow::Polled = flow {
+            self.workspace.polls += 1;
+            self.path = self.path.at_next_step();
+            self.path.suspicion = SUSPICION;
+        }
+        match flow {
+            Flow::Left => {}
+            _ if self.program.is_lock_step => self.warp.paths.ready.push_back(self.path),
+            _ => self.warp.paths.ready.push_front(self.path),
+        }
+        Ok(flow)
+    }
+
+    fn run_steps(&mut self) -> Outcome<Flow> {
+        let steps = &self.program.steps[..];
+        while self.steps_left > 0 {
+            if self.path.pc == self.region_end {
+                self.warp.paths.park(self.path);
+                return Ok(Flow::Left);
+            }
+            let step = &steps[self.path.pc as usize];
+            self.steps_left -= 1;
+            self.workspace.counters.warp_instructions += u64::from(step.is_counted);
+            match self.step(step)? {
+                Flow::Next => self.path.pc += 1,
+                Flow::Moved => {}
+                pause @ (Flow::Left | Flow::Polled) => return Ok(pause),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(always)]
+    fn step(&mut self, step: &Step) -> Outcome<Flow> {
+        match &step.operation {
+            Operation::Compute(formula) => self.compute(formula, step),
+            Operation::Read(special) => self.read_special(*special, step.results[0]),
+            Operation::Load(access) => return self.load(access, step),
+            Operation::Store(access) => self.store(access, step)?,
+            Operation::Atomic(access, update) => return self.atomic(access, update, step),
+            Operation::WideAtomic(access) => return self.wide_atomic(access, step),
+            Operation::Fence(..) => fence(SeqCst),
+            Operation::Allocate { alignment } => self.allocate(*alignment, step)?,
+            Operation::RestoreStack => self.restore_stack(step)?,
+            Operation::Jump(target) => return Ok(self.jump(*target)),
+            Operation::Branch { when, target, rejoin } => {
+                return Ok(self.branch(*when, *target, *rejoin, step));
+            }
+            Operation::Switch { targets, rejoin } => return self.switch(targets, *rejoin, step),
+            Operation::Call => return self.call(step),
+            Operation::Return => self.leave_function(),
+            Operation::Exit => return Ok(self.exit()),
+            Operation::Trap => {
+                return Err(self.fault(
+                    FaultKind::Trap,
+                    self.lanes.mask,
+                    "the kernel trapped".into(),
+                ));
+            }
+            Operation::Sleep => return Ok(Flow::Polled),
+            Operation::Barrier(_) => return Ok(self.wait_at_barrier()),
+            Operation::Exchange(exchange) => return self.exchange(*exchange, step),
+            Operation::Service(service) => self.serve(*service, step)?,
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(always)]
+    fn compute(&mut self, formula: &Formula, step: &Step) {
+        let (registers, span) = (&self.warp.registers, self.lanes.span());
+        let source = |index: usize| {
+            &registers.row(self.program, self.frame.start, step.sources[index])[span.clone()]
+        };
+        (formula.apply)(&mut self.workspace.values[span.clone()], source(0), source(1), source(2));
+        self.write_values(step.results[0]);
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: Row) -> &[u64] {
+        self.warp.registers.row(self.program, self.frame.start, row)
+    }
+
+    /// Moves the workspace's values to the active lanes of a row.
+    #[inline(always)]
+    pub fn write_values(&mut self, result: Row) {
+        self.lanes
+            .copy(self.warp.registers.row_mut(self.frame.start, result), &self.workspace.values);
+    }
+
+    /// Catches up with a change of the path's region.
+    pub fn enter_region(&mut self) {
+        let region = self.warp.paths.region(&self.path);
+        (self.frame, self.region_end) = (region.frame, region.end);
+    }
+
+    /// Notes that the path did something that another thread might be waiting for.
+    #[inline(always)]
+    pub fn progress(&mut self) {
+        (self.workspace.has_progressed, self.path.suspicion) = (true, 0);
+    }
+
+    /// A fault of the first of `lanes`, at the current step.
+    #[cold]
+    pub fn fault(&self, kind: FaultKind, lanes: Mask, message: String) -> Box<Fault> {
+        self.block.fault(self.grid, self.warp, &self.path.with_lanes(lanes), kind, message)
+    }
+}
+
+impl Default for Workspace {
+    fn default() -> Self {
+        let (values, pointers) = ([0; MAX_LANES], [Pointer::default(); MAX_LANES]);
+        Self { counters: Counters::default(), has_progressed: false, polls: 0, values, pointers }
+    }
+}
