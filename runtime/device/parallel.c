@@ -1,0 +1,84 @@
+// Parallel regions.
+//
+// Hardware barriers count the whole block, so while a region has only part of it, the other
+// threads keep joining its barriers. Each of those is a pair of hardware barriers, between which
+// the others read the flag that marks the region's end.
+#include "runtime.h"
+
+static SHARED int region_has_ended;
+
+// One thread calls this before the region's first barrier.
+void __kmpc_begin_partial_region(void) { region_has_ended = 0; }
+
+void __kmpc_wait_outside_region(void) {
+  int has_ended;
+  do {
+    __kmpc_barrier_simple_generic();
+    has_ended = region_has_ended;
+    __kmpc_barrier_simple_generic();
+  } while (!has_ended);
+}
+
+void __kmpc_call_region(Outlined region, void *captures) { region(captures); }
+
+static void run_as_member(Dispatch dispatch, Outlined region, void *captures, u32 threads) {
+  Controls outer = THIS.controls;
+  THIS.level = 1;
+  THIS.region_size = threads;
+  dispatch(region, captures);
+  THIS.level = 0;
+  THIS.controls = outer;
+}
+
+// Every thread of the team calls this; the first `threads` of them run the region.
+void __kmpc_run_partial_region(Dispatch dispatch, Outlined region, void *captures, u32 threads) {
+  int is_member = THIS.rank < threads;
+  if (is_member)
+    run_as_member(dispatch, region, captures, threads);
+  if (!IS_GENERIC && threads == THIS.team_size)
+    return;
+  // In lock step a barrier counts waves, so a wave with any member has joined as a whole.
+  int joined = __gpu_is_lock_step() ? WARP_ID * WARP_SIZE < threads : is_member;
+  if (joined) {
+    if (THIS.rank == 0)
+      region_has_ended = 1;
+    __kmpc_barrier_simple_generic();
+    __kmpc_barrier_simple_generic();
+  } else {
+    __kmpc_wait_outside_region();
+  }
+}
+
+static void run_serialized(Outlined region, void *captures) {
+  Controls outer = THIS.controls;
+  THIS.level++;
+  region(captures);
+  THIS.level--;
+  THIS.controls = outer;
+}
+
+static u32 granted_threads(int condition, u32 num_threads) {
+  u32 wanted = num_threads ? num_threads : THIS.controls.num_threads;
+  return !condition ? 1 : wanted ? MIN(wanted, THIS.team_size) : THIS.team_size;
+}
+
+// `num_threads` is 0 where there is no clause. In SPMD mode every thread of the team calls this,
+// and the compiler places the barriers around it.
+void __kmpc_parallel_51(int condition, u32 num_threads, Outlined region, void *captures, u64 size) {
+  if (CONFIGURATION.may_use_nested_parallelism && THIS.level > 0) {
+    run_serialized(region, captures);
+  } else if (IS_GENERIC) {
+    __kmpc_run_on_workers(region, captures, size, granted_threads(condition, num_threads));
+  } else if (CONFIGURATION.has_partial_regions) {
+    u32 threads = granted_threads(condition, num_threads);
+    if (THIS.rank == 0 && threads < THIS.team_size)
+      __kmpc_begin_partial_region();
+    __kmpc_run_partial_region(__kmpc_call_region, region, captures, threads);
+  } else {
+    run_as_member(__kmpc_call_region, region, captures, THIS.team_size);
+  }
+}
+
+int __kmpc_masked(int filter) { return THREAD_NUM == (u32)filter; }
+
+int __kmpc_single(void) { return THREAD_NUM == 0; }

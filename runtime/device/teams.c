@@ -1,0 +1,38 @@
+// A block runs its teams in rounds, so any grid serves any number of teams:
+//
+//   if (__kmpc_teams_begin())
+//     do { if (__kmpc_has_team()) ...; } while (__kmpc_teams_next());
+//
+// All of a block's threads go through every round, since a reduction needs them all.
+#include "runtime.h"
+
+int __kmpc_teams_begin(void) {
+  return (u64)__gpu_block_id() * THIS.teams_per_block < THIS.team_count;
+}
+
+int __kmpc_is_last_round(void) {
+  return THIS.team_count - THIS.round <= (u64)THIS.working_blocks * THIS.teams_per_block;
+}
+
+int __kmpc_teams_next(void) {
+  if (__kmpc_is_last_round())
+    return 0;
+  THIS.round += THIS.working_blocks * THIS.teams_per_block;
+  return 1;
+}
+
+u32 __kmpc_teams_in_round(void) {
+  return MIN(THIS.teams_per_block, THIS.team_count - THIS.round);
+}
+
+int __kmpc_has_team(void) {
+  return CONFIGURATION.team_width == BLOCK_TEAMS || THIS.team_in_block < THIS.team_count - THIS.round;
+}
+
+// Whether this is the thread that stands for its team in serial code.
+int __kmpc_is_main_thread(void) { return IS_GENERIC || THIS.rank == 0; }
+
+// The threads of a block that run code outside parallel regions: all of them, but in generic mode.
+u32 __kmpc_block_rank(void) { return IS_GENERIC ? 0 : __gpu_thread_id(); }
+
+u32 __kmpc_block_threads(void) { return IS_GENERIC ? 1 : __gpu_block_size(); }
