@@ -111,6 +111,9 @@ intrinsics! {
     Trunc Arithmetic "__gpu_trunc" "__gpu_truncf",
     Rint Arithmetic "__gpu_rint" "__gpu_rintf",
 
+    /// `float (float)`: [`Intrinsic::RoughExp2`], but with subnormal results.
+    Exp2 Arithmetic "__gpu_exp2f",
+
     // The hardware's approximations, good to about 22 bits. Subnormals count as zero.
     /// `float (float)`
     RoughExp2 Arithmetic "__gpu_rough_exp2f",

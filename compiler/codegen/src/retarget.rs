@@ -1,0 +1,78 @@
+//! AMDGCN IR to PTX, so that the simulator can run it.
+//!
+//! The printed module is rewritten for LLVM's other back end. Each `llvm.amdgcn` intrinsic becomes
+//! a call that the simulator answers, and `__amdgcn_wavefront_size` tells it to run in lock step.
+
+use crate::{Options, Result, forward, llvm::Session, target};
+use ompcc_abi::Arch;
+use ompcc_ir::Module;
+
+const REPLACEMENTS: [(&str, &str); 11] = [
+    // The stack and the hidden arguments are reached by generic pointers.
+    (", addrspace(5)", ""),
+    (" addrspace(5)", ""),
+    (" addrspace(4)", ""),
+    (" amdgpu_kernel ", " ptx_kernel "),
+    ("\"amdgpu-flat-work-group-size\"=\"1,", "\"nvvm.maxntid\"=\""),
+    ("\"target-cpu\"", "\"amdgpu-cpu\""),
+    ("syncscope(\"agent\")", "syncscope(\"device\")"),
+    ("syncscope(\"workgroup\")", "syncscope(\"block\")"),
+    ("syncscope(\"wavefront\")", "syncscope(\"block\")"),
+    ("@llvm.readsteadycounter", "@llvm.amdgcn.s.memrealtime"),
+    (" immarg", ""),
+];
+
+pub fn ptx(source: &Module, amdgcn: &str, options: &Options) -> Result<Vec<u8>> {
+    let lines = amdgcn.lines().filter(|line| !line.starts_with("target "));
+    let mut text: String = lines.map(|line| rewrite(line) + "\n").collect();
+    let lanes = options.arch.grid().warp_size;
+    text += &format!("@__amdgcn_wavefront_size = addrspace(4) constant i32 {lanes}\n");
+    Session::run(true, |session| {
+        let machine =
+            session.machine(target::of(Arch::DEFAULT).as_ref(), source, options.optimize)?;
+        forward::ptx(&machine, &machine.parse(&text)?)
+    })
+}
+
+fn rewrite(line: &str) -> String {
+    // Only globals and metadata hold the user's strings, and neither needs a change.
+    if line.starts_with(['@', '!']) {
+        return line.into();
+    }
+    let mut line = line.to_string();
+    for (from, to) in REPLACEMENTS {
+        if line.contains(from) {
+            line = line.replace(from, to);
+        }
+    }
+    without_idle_casts(&with_external_calls(&line))
+}
+
+/// `@llvm.amdgcn.s.barrier` becomes `@__amdgcn_s_barrier`.
+fn with_external_calls(line: &str) -> String {
+    let call = line.split_once("@llvm.amdgcn.").and_then(|(a, b)| Some((a, b.split_once('(')?)));
+    match call {
+        Some((before, (name, after))) => {
+            format!("{before}@__amdgcn_{}({after}", name.replace('.', "_"))
+        }
+        None => line.into(),
+    }
+}
+
+/// A cast between two spaces that have both become generic must be a `bitcast`.
+fn without_idle_casts(line: &str) -> String {
+    const CAST: &str = "addrspacecast ";
+    let Some((before, after)) = line.split_once(CAST) else { return line.into() };
+    let operand = after.strip_prefix('(').unwrap_or(after);
+    let is_generic = |ty: &str| !ty.starts_with("ptr addrspace(");
+    let is_idle = is_generic(operand) && destination(operand).is_some_and(is_generic);
+    format!("{before}{}{}", if is_idle { "bitcast " } else { CAST }, without_idle_casts(after))
+}
+
+/// What follows the first `to` outside parentheses.
+fn destination(cast: &str) -> Option<&str> {
+    let mut ends =
+        cast.match_indices(" to ").map(|(at, word)| (&cast[..at], &cast[at + word.len()..]));
+    ends.find(|(operand, _)| operand.matches('(').count() == operand.matches(')').count())
+        .map(|it| it.1)
+}
