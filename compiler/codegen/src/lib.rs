@@ -14,9 +14,6 @@ use inkwell::{module::Module, targets::FileType};
 use llvm::{Machine, Session};
 use ompcc_abi::{Arch, Vendor};
 use ompcc_ir::Verified;
-use ompcc_source::{Code, Diagnostic, Span};
-
-const GENERATION_FAILED: Code = Code::error(740);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Options {
@@ -93,10 +90,6 @@ type Result<T> = std::result::Result<T, Failure>;
 impl Failure {
     fn new(message: impl Into<String>) -> Failure {
         Failure { message: message.into() }
-    }
-
-    pub fn at(&self, span: Span) -> Diagnostic {
-        GENERATION_FAILED.at(span, format!("cannot generate device code: {}", self.message.trim()))
     }
 }
 
