@@ -1,1 +1,41 @@
-//! End-to-end tests of the compiler.
+//! What the tests share: test files, scratch folders, commands and outside tools.
+
+mod case;
+mod folder;
+pub mod generator;
+mod process;
+mod tools;
+
+pub use case::{Case, cases, files_in};
+pub use folder::Folder;
+pub use process::{Finished, Run, ompcc_path};
+pub use tools::{test_needing, tool, tool_or_skip};
+
+use libtest_mimic::Trial;
+use std::path::{Path, PathBuf};
+
+/// A path in the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
+}
+
+/// A test that fails by panicking.
+pub fn test(name: impl Into<String>, body: impl FnOnce() + Send + 'static) -> Trial {
+    test_needing(&[], name, body)
+}
+
+/// Names a group of tests, each a function that needs no outside tool.
+pub fn group(name: &str, tests: &[(&str, fn())]) -> Vec<Trial> {
+    tests.iter().map(|(claim, body)| test(format!("{name}/{claim}"), *body)).collect()
+}
+
+/// A small program with one kernel. It prints `ok` only if that ran on a device.
+pub const PROGRAM: &str = r#"int puts(const char *), omp_is_initial_device(void);
+int main(void) {
+  int sum = 0;
+#pragma omp target teams distribute parallel for reduction(+ : sum)
+  for (int i = 0; i < 100; i++)
+    sum += i + omp_is_initial_device();
+  puts(sum == 4950 ? "ok" : "wrong");
+}
+"#;

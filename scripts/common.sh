@@ -1,0 +1,26 @@
+# Shared by the scripts beside it, which then run from the root of the repository.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+PATH=$PATH:$HOME/.cargo/bin
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+  local missing=() package sudo=()
+  for package; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || sudo=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Sets $ompcc to the binary named by OMPCC, or else to a fresh release build.
+find_ompcc() {
+  if [[ -z ${OMPCC:-} ]]; then
+    scripts/install-build-tools
+    cargo build --release --locked
+  fi
+  ompcc=$(realpath "${OMPCC:-${CARGO_TARGET_DIR:-target}/release/ompcc}")
+}

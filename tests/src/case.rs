@@ -1,0 +1,57 @@
+//! A C file that is a test, with its settings in `// key: value` comments at the top.
+
+use crate::{Run, repository};
+use std::fs;
+use std::path::PathBuf;
+
+#[derive(Clone)]
+pub struct Case {
+    /// Its path under `tests`.
+    pub name: String,
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// The C files directly in `tests/FOLDER`.
+pub fn cases(folder: &str) -> Vec<Case> {
+    let paths = files_in(&format!("tests/{folder}")).into_iter();
+    let c_files = paths.filter(|path| path.extension().is_some_and(|it| it == "c"));
+    c_files
+        .map(|path| Case::read(&format!("{folder}/{}", path.file_name().unwrap().display())))
+        .collect()
+}
+
+/// The entries of one of the repository's folders, sorted.
+pub fn files_in(folder: &str) -> Vec<PathBuf> {
+    let entries =
+        fs::read_dir(repository(folder)).unwrap_or_else(|error| panic!("{folder}: {error}"));
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+impl Case {
+    pub fn read(name: &str) -> Case {
+        let path = repository("tests").join(name);
+        let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
+        Case { name: name.into(), path, text }
+    }
+
+    /// The value of each `// key:` line.
+    pub fn settings(&self, key: &str) -> Vec<&str> {
+        let comments = self.text.lines().map_while(|line| line.strip_prefix("//"));
+        comments
+            .filter_map(|line| Some(line.trim().strip_prefix(key)?.strip_prefix(':')?.trim()))
+            .collect()
+    }
+
+    pub fn words(&self, key: &str) -> Vec<&str> {
+        self.settings(key).into_iter().flat_map(str::split_whitespace).collect()
+    }
+
+    /// `ompcc FILE FLAGS`, in the file's own folder so that no output names the checkout.
+    pub fn compile(&self, flags: &str) -> Run {
+        let ompcc = Run::ompcc(self.path.parent().unwrap()).arg(self.path.file_name().unwrap());
+        ompcc.words(flags).words(&self.words("flags").join(" "))
+    }
+}

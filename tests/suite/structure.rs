@@ -1,0 +1,80 @@
+//! The shape of optimised kernels: barriers, stack, calls and execution modes.
+
+use libtest_mimic::Trial;
+use ompcc_tests::{Case, test};
+use serde_json::Value;
+
+pub fn tests() -> Vec<Trial> {
+    let each = |names: &[&str], property: &str, check: fn(&Case)| -> Vec<Trial> {
+        let trial = |name| {
+            let case = Case::read(&format!("programs/kernels/{name}.c"));
+            test(format!("structure/{name} {property}"), move || check(&case))
+        };
+        names.iter().map(trial).collect()
+    };
+    let reductions = ["dot", "argmax", "stats", "complex_dot", "count_bytes"];
+    let groups = [
+        each(&reductions, "reduces with four barriers at most", |case| is_lean(case, 4)),
+        each(&["triad"], "is one loop without a barrier", |case| is_lean(case, 0)),
+        each(&["matvec", "spmv", "softmax"], "runs in SPMD mode", runs_in_spmd_mode),
+        each(&["dot"], "shows the runtime at -O0", shows_the_runtime),
+    ];
+    groups.into_iter().flatten().collect()
+}
+
+fn is_lean(case: &Case, most_barriers: usize) {
+    let ptx = case.compile("--emit=ptx --offload-arch=sm_90").succeeds().stdout;
+    assert!(!ptx.contains(".local"), "it uses the stack");
+    assert!(!ptx.contains(".func"), "it calls a function");
+    assert!(!ptx.contains(".callprototype"), "it calls through a pointer");
+    let kernels: Vec<_> = ptx.split(".entry ").skip(1).collect();
+    assert!(!kernels.is_empty());
+    for kernel in kernels {
+        let is_barrier = |word: &&str| {
+            (word.starts_with("bar.") || word.starts_with("barrier.")) && !word.contains("warp")
+        };
+        let barriers = kernel.split_whitespace().filter(is_barrier).count();
+        assert!(
+            barriers <= most_barriers,
+            "{barriers} barriers in {}",
+            kernel.lines().next().unwrap()
+        );
+    }
+}
+
+fn runs_in_spmd_mode(case: &Case) {
+    for arch in ["sm_90", "gfx942"] {
+        let modes = |flags: &str| -> Vec<Value> {
+            let text = case
+                .compile(&format!("--emit=manifest --offload-arch={arch} {flags}"))
+                .succeeds()
+                .stdout;
+            let manifest: Value = serde_json::from_str(&text).unwrap();
+            manifest["kernels"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|kernel| kernel["exec_mode"].clone())
+                .collect()
+        };
+        assert!(
+            modes("").iter().all(|mode| mode == "spmd" || mode == "generic_turned_spmd"),
+            "{:?}",
+            modes("")
+        );
+        assert!(modes("--exec-mode=generic").contains(&"generic".into()));
+    }
+}
+
+fn shows_the_runtime(case: &Case) {
+    let names = [
+        "__omp_offloading_dot_dot_l6_kernel_environment",
+        "__kmpc_target_init",
+        "__kmpc_target_deinit",
+        "__kmpc_nvptx_teams_reduce_nowait_v2",
+        "_omp_reduction_shuffle_and_reduce_func",
+        "_omp_reduction_inter_warp_copy_func",
+        "_openmp_teams_reductions_buffer",
+    ];
+    names.into_iter().fold(case.compile("-O0 --emit=ptx").succeeds(), |ptx, name| ptx.says(name));
+}
