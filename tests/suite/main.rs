@@ -4,6 +4,7 @@
 
 mod assemblers;
 mod builds;
+mod code_objects;
 mod command_line;
 mod diagnostics;
 mod generated;
@@ -28,6 +29,7 @@ fn main() -> ExitCode {
         reductions::tests(),
         generated::tests(),
         assemblers::tests(),
+        code_objects::tests(),
     ];
     libtest_mimic::run(&Arguments::from_args(), groups.into_iter().flatten().collect()).exit_code()
 }
