@@ -1,0 +1,331 @@
+//! Sorts arguments into our own, for clap, and those in `cc`'s style.
+
+use super::offload_flags::{self, OffloadFlags};
+use crate::failure::{Failure, Result};
+use std::collections::VecDeque;
+
+/// Flags whose value is joined to them or is the next argument.
+const WITH_VALUE: [&str; 27] = [
+    "-I",
+    "-isystem",
+    "-iquote",
+    "-idirafter",
+    "-isysroot",
+    "-D",
+    "-U",
+    "-include",
+    "-imacros",
+    "-MF",
+    "-MT",
+    "-MQ",
+    "-x",
+    "-l",
+    "-L",
+    "-Xlinker",
+    "-z",
+    "-u",
+    "-T",
+    "-B",
+    "-Xassembler",
+    "-Xpreprocessor",
+    "-Xclang",
+    "-mllvm",
+    "--param",
+    "--sysroot",
+    "-ccbin",
+];
+
+const FOR_LINKER: [&str; 9] = [
+    "-shared",
+    "-static",
+    "-rdynamic",
+    "-pie",
+    "-no-pie",
+    "-nostdlib",
+    "-nostartfiles",
+    "-nodefaultlibs",
+    "-fuse-ld=",
+];
+
+const FOR_HOST: [&str; 16] = [
+    "-f",
+    "-m",
+    "-W",
+    "-g",
+    "-std=",
+    "--std=",
+    "-ansi",
+    "-pedantic",
+    "--pedantic",
+    "-pthread",
+    "-pipe",
+    "-pg",
+    "--coverage",
+    "--gcc-",
+    "-specs=",
+    "-Q",
+];
+
+/// Questions about the host compiler, which it answers itself.
+const QUESTIONS: [&str; 3] = ["-dump", "-print-", "--print-"];
+
+/// With these, the host would not agree with the device on types or constants.
+const REFUSED: [&str; 15] = [
+    "-m16",
+    "-m32",
+    "-mx32",
+    "-mlong-double-64",
+    "-mlong-double-128",
+    "-mms-bitfields",
+    "-fshort-enums",
+    "-fshort-wchar",
+    "-fpack-struct",
+    "-funsigned-char",
+    "-fno-signed-char",
+    "-funsigned-bitfields",
+    "-fsingle-precision-constant",
+    "-fsso-struct",
+    "-fopenacc",
+];
+
+/// Response files may name others, but not without end.
+const MOST_RESPONSE_FILES: usize = 1000;
+
+#[derive(Clone, Debug, Default)]
+pub struct CcFlags {
+    /// For every run of the host compiler.
+    pub host: Vec<String>,
+    /// For the link alone, each with the number of files before it, since order matters there.
+    pub link: Vec<(usize, String)>,
+    /// Each `-x`, with the number of files before it.
+    pub languages: Vec<(usize, String)>,
+    pub quote_folders: Vec<String>,
+    pub include_folders: Vec<String>,
+    pub system_folders: Vec<String>,
+    pub last_folders: Vec<String>,
+    pub no_standard_folders: bool,
+    /// `-D` and `-U`, as directives.
+    pub macros: String,
+    pub forced_includes: Vec<String>,
+    pub no_line_markers: bool,
+    pub syntax_only: bool,
+    pub dependencies: Dependencies,
+    /// `-ffp-contract=off`.
+    pub no_contraction: bool,
+    /// `-fwrapv`.
+    pub wrapping: bool,
+    pub questions: Vec<String>,
+}
+
+/// The `-M` family.
+#[derive(Clone, Debug, Default)]
+pub struct Dependencies {
+    pub instead_of_output: bool,
+    pub beside_output: bool,
+    pub omit_system: bool,
+    pub phony_targets: bool,
+    pub file: Option<String>,
+    /// Each with whether it is still to be quoted for make.
+    pub targets: Vec<(String, bool)>,
+}
+
+/// Gives the arguments for `own_options` to parse, and the rest.
+pub fn separate(
+    arguments: Vec<String>,
+    own_options: &clap::Command,
+) -> Result<(Vec<String>, CcFlags)> {
+    let mut sorter = Sorter { pending: arguments.into(), ..Sorter::default() };
+    if sorter.pending.front().is_some_and(|word| own_options.find_subcommand(word).is_some()) {
+        sorter.own.extend(sorter.pending.pop_front());
+    }
+    while let Some(argument) = sorter.pending.pop_front() {
+        sorter.sort(argument, own_options)?;
+    }
+    sorter.own.extend(sorter.offload.finish());
+    if sorter.fast_math {
+        sorter.own.push("--fast-math".into());
+    }
+    Ok((sorter.own, sorter.cc))
+}
+
+#[derive(Default)]
+struct Sorter {
+    pending: VecDeque<String>,
+    own: Vec<String>,
+    cc: CcFlags,
+    offload: OffloadFlags,
+    fast_math: bool,
+    file_count: usize,
+    response_file_count: usize,
+}
+
+impl Sorter {
+    fn sort(&mut self, argument: String, own_options: &clap::Command) -> Result<()> {
+        let begins = |prefixes: &[&str]| prefixes.iter().any(|it| argument.starts_with(it));
+        if let Some(path) = argument.strip_prefix('@') {
+            self.read_response_file(path)?;
+        } else if argument == "-" || !argument.starts_with('-') {
+            self.file_count += 1;
+            self.own.push(argument);
+        } else if REFUSED.contains(&argument.split('=').next().unwrap_or(&argument)) {
+            return Err(offload_flags::unsupported(&argument));
+        } else if self.offload.take(&argument)? || self.plain_flag(&argument) {
+            // Dealt with.
+        } else if let Some(flag) = WITH_VALUE.iter().find(|flag| argument.starts_with(**flag)) {
+            let value = self.value_of(flag, &argument[flag.len()..])?;
+            self.flag_with_value(flag, value);
+        } else if let Some(flags) = argument.strip_prefix("-Wp,") {
+            self.read_next(preprocessor_flags(flags));
+        } else if begins(&FOR_LINKER) || begins(&["-Wl,"]) || argument == "-s" || argument == "-r" {
+            self.cc.link.push((self.file_count, argument));
+        } else if begins(&QUESTIONS) {
+            self.cc.questions.push(argument);
+        } else if begins(&FOR_HOST) || begins(&["-O"]) || argument == "-w" {
+            self.note_host_flag(&argument);
+            self.cc.host.push(argument);
+        } else {
+            self.own_option(argument, own_options)?;
+        }
+        Ok(())
+    }
+
+    fn own_option(&mut self, argument: String, own_options: &clap::Command) -> Result<()> {
+        let spells = |option: &&clap::Arg| match argument.strip_prefix("--") {
+            Some(long) => option.get_long() == Some(long),
+            None => option.get_short().is_some_and(|short| argument[1..].chars().eq([short])),
+        };
+        let option = own_options.get_arguments().find(spells);
+        // Clap would read `-cfoo` as four flags, and complain of `-f`.
+        let is_clustered =
+            argument.len() > 2 && !matches!(&argument.as_bytes()[..2], b"--" | b"-o");
+        if is_clustered {
+            return Err(Failure::usage(format!("unknown option '{argument}'")));
+        }
+        self.own.push(argument);
+        if option.is_some_and(|option| option.get_action().takes_values()) {
+            self.own.extend(self.pending.pop_front());
+        }
+        Ok(())
+    }
+
+    fn plain_flag(&mut self, flag: &str) -> bool {
+        let dependencies = &mut self.cc.dependencies;
+        match flag {
+            "-M" | "-MM" => dependencies.instead_of_output = true,
+            "-MD" | "-MMD" => dependencies.beside_output = true,
+            "-MP" => dependencies.phony_targets = true,
+            "-P" => self.cc.no_line_markers = true,
+            "-nostdinc" => self.cc.no_standard_folders = true,
+            "-fsyntax-only" => self.cc.syntax_only = true,
+            "-fdiagnostics-format=json" => self.own.push("--diagnostics-format=json".into()),
+            "-fast" => self.read_next(vec!["-O3".into()]),
+            // An object of the host compiler's own IR could not carry ours.
+            _ if flag == "-flto" || flag.starts_with("-flto=") => {}
+            _ => return false,
+        }
+        self.cc.dependencies.omit_system |= flag.starts_with("-MM");
+        true
+    }
+
+    fn value_of(&mut self, flag: &str, joined: &str) -> Result<String> {
+        match joined {
+            "" => self
+                .pending
+                .pop_front()
+                .ok_or_else(|| Failure::usage(format!("'{flag}' needs a value"))),
+            _ if flag.len() > 3 => Ok(joined.strip_prefix('=').unwrap_or(joined).into()),
+            _ => Ok(joined.into()),
+        }
+    }
+
+    fn flag_with_value(&mut self, flag: &str, value: String) {
+        let cc = &mut self.cc;
+        match flag {
+            "-I" => cc.include_folders.push(value),
+            "-iquote" => cc.quote_folders.push(value),
+            "-isystem" => cc.system_folders.push(value),
+            "-idirafter" => cc.last_folders.push(value),
+            "-D" => cc.macros += &definition(&value),
+            "-U" => cc.macros += &format!("#undef {}\n", first_line(&value)),
+            "-include" | "-imacros" => cc.forced_includes.push(value),
+            "-MF" => cc.dependencies.file = Some(value),
+            "-MT" | "-MQ" => cc.dependencies.targets.push((value, flag == "-MQ")),
+            "-x" => cc.languages.push((self.file_count, value)),
+            "-l" | "-L" | "-u" => cc.link.push((self.file_count, format!("{flag}{value}"))),
+            "-Xlinker" | "-z" | "-T" => {
+                cc.link.extend([flag.into(), value].map(|it| (self.file_count, it)))
+            }
+            "-Xpreprocessor" => self.read_next(vec![value]),
+            "-ccbin" => self.own.push(format!("--host-cc={value}")),
+            _ => cc.host.extend([flag.into(), value]),
+        }
+    }
+
+    /// Follows the host's flags that bear on device code or on our diagnostics too.
+    fn note_host_flag(&mut self, flag: &str) {
+        match flag {
+            "-w" | "-Werror" | "-Wno-error" => self.own.push(format!(
+                "--warnings={}",
+                match flag {
+                    "-w" => "hide",
+                    "-Werror" => "deny",
+                    _ => "show",
+                }
+            )),
+            "-ffast-math" | "-fno-fast-math" => self.fast_math = flag == "-ffast-math",
+            "-fwrapv" | "-fno-strict-overflow" => self.cc.wrapping = true,
+            "-fno-wrapv" | "-fstrict-overflow" => self.cc.wrapping = false,
+            "-ffp-contract=off" => self.cc.no_contraction = true,
+            "-ffp-contract=on" | "-ffp-contract=fast" => self.cc.no_contraction = false,
+            "-fdiagnostics-color" | "-fcolor-diagnostics" => self.own.push("--color=always".into()),
+            "-fno-diagnostics-color" | "-fno-color-diagnostics" => {
+                self.own.push("--color=never".into())
+            }
+            "-O" | "-Og" | "-Os" | "-Oz" => self.own.push("-O1".into()),
+            "-Ofast" => {
+                self.own.push("-O3".into());
+                self.fast_math = true;
+            }
+            _ if flag.starts_with("-g") && flag != "-g0" => self.own.push("--lines".into()),
+            _ if flag.starts_with("-O") => self.own.push(flag.into()),
+            _ if flag.starts_with("-fdiagnostics-color=") => {
+                self.own.push(flag.replace("fdiagnostics", ""))
+            }
+            _ => {}
+        }
+    }
+
+    fn read_response_file(&mut self, path: &str) -> Result<()> {
+        let refuse = |reason: &str| {
+            Failure::usage(format!("cannot use the response file '{path}': {reason}"))
+        };
+        self.response_file_count += 1;
+        if self.response_file_count > MOST_RESPONSE_FILES {
+            return Err(refuse("it includes itself"));
+        }
+        let text = std::fs::read_to_string(path).map_err(|error| refuse(&error.to_string()))?;
+        self.read_next(shlex::split(&text).ok_or_else(|| refuse("a quote is not closed"))?);
+        Ok(())
+    }
+
+    fn read_next(&mut self, arguments: Vec<String>) {
+        arguments.into_iter().rev().for_each(|argument| self.pending.push_front(argument));
+    }
+}
+
+/// What follows `-Wp,`, where `-MD` takes its file directly.
+fn preprocessor_flags(flags: &str) -> Vec<String> {
+    let spell = |flag| if matches!(flag, "-MD" | "-MMD") { vec![flag, "-MF"] } else { vec![flag] };
+    flags.split(',').flat_map(spell).map(String::from).collect()
+}
+
+fn definition(text: &str) -> String {
+    let line = first_line(text);
+    let (name, value) = line.split_once('=').unwrap_or((line, "1"));
+    // The empty line ends a value whose last character is a backslash.
+    format!("#define {name} {value}\n\n")
+}
+
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
+}

@@ -1,0 +1,136 @@
+//! The process's arguments go in; a [`Command`] comes out.
+//!
+//! Makefiles pass flags in `cc`'s style, which clap cannot parse. [`cc_flags`] takes those out
+//! first, and respells the ones that mean one of our own options.
+
+mod cc_flags;
+mod device_flags;
+mod goal;
+mod inputs;
+mod offload_flags;
+
+pub use cc_flags::CcFlags;
+pub use device_flags::{DeviceFlags, Mechanism, Target};
+pub use goal::{Goal, Stage};
+pub use inputs::{Input, STANDARD_INPUT};
+
+use crate::failure::{Failure, Result};
+use crate::report::ReportFlags;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+
+/// Compiles C with OpenMP target offload for NVIDIA and AMD GPUs.
+#[derive(Parser)]
+#[command(name = "ompcc", version, args_conflicts_with_subcommands = true)]
+#[command(args_override_self = true, disable_help_subcommand = true, after_help = include_str!("after_help.txt"))]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    build: Build,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(skip)]
+    Build(Build),
+    /// Build a program and run it, on a GPU if there is one and else on the simulator
+    #[command(args_override_self = true)]
+    Run {
+        #[command(flatten)]
+        build: Build,
+        /// The program's arguments
+        #[arg(last = true, value_name = "ARGUMENT")]
+        arguments: Vec<OsString>,
+    },
+    /// Say what became of each construct in FILE, or what a code such as E0104 means
+    #[command(args_override_self = true)]
+    Explain(Build),
+    /// List the devices, and why any is not usable
+    Devices,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Manual,
+}
+
+/// What to compile, and how.
+#[derive(Args, Clone)]
+pub struct Build {
+    /// C files, objects and libraries; - is standard input
+    #[arg(value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    pub files: Vec<String>,
+    /// Where to write; .ptx, .ll, .bc, .s and .hsaco mean device code
+    #[arg(short, long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    pub output: Option<String>,
+    /// Make an object from each C file, and do not link
+    #[arg(short = 'c')]
+    pub compile_only: bool,
+    /// Write the host's assembly, with the device's IR inside
+    #[arg(short = 'S')]
+    pub assembly_only: bool,
+    /// Preprocess only
+    #[arg(short = 'E')]
+    pub preprocess_only: bool,
+    /// Write one stage, to -o or standard output
+    #[arg(long, value_name = "STAGE")]
+    pub emit: Option<Stage>,
+    /// Link the objects' device code and the runtime into one object, for another compiler to link
+    #[arg(long)]
+    pub device_link: bool,
+    /// Do it again whenever a source file changes
+    #[arg(long)]
+    pub watch: bool,
+    /// The compiler for host code
+    #[arg(long, value_name = "PROGRAM", env = "OMPCC_HOST_CC", default_value = "cc")]
+    pub host_cc: String,
+    /// Show the commands that are run, and with --watch the queries
+    #[arg(short, long)]
+    pub verbose: bool,
+    #[command(flatten, next_help_heading = "Device code")]
+    pub device: DeviceFlags,
+    #[command(flatten, next_help_heading = "Diagnostics")]
+    pub report: ReportFlags,
+    #[arg(skip)]
+    pub cc: CcFlags,
+}
+
+/// Leaves the process on `--help`, `--version` and the errors that clap finds.
+pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Command> {
+    let mut arguments: Vec<OsString> = arguments.collect();
+    let end = arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len());
+    let for_program = arguments.split_off(end);
+    let (own, cc) = cc_flags::separate(as_text(arguments)?, &definition())?;
+
+    let words = ["ompcc".into()].into_iter().chain(own).map(OsString::from).chain(for_program);
+    let cli = Cli::parse_from(words);
+    let mut command = cli.command.unwrap_or(Command::Build(cli.build));
+    if let Command::Build(build) | Command::Run { build, .. } | Command::Explain(build) =
+        &mut command
+    {
+        build.cc = cc;
+    }
+    Ok(command)
+}
+
+impl Command {
+    pub fn build(&self) -> Option<&Build> {
+        match self {
+            Command::Build(build) | Command::Run { build, .. } | Command::Explain(build) => {
+                Some(build)
+            }
+            Command::Devices | Command::Completions { .. } | Command::Manual => None,
+        }
+    }
+}
+
+pub fn definition() -> clap::Command {
+    Cli::command()
+}
+
+fn as_text(arguments: Vec<OsString>) -> Result<Vec<String>> {
+    let refuse = |argument: OsString| {
+        Failure::usage(format!("the argument '{}' is not valid UTF-8", argument.display()))
+    };
+    arguments.into_iter().map(|argument| argument.into_string().map_err(refuse)).collect()
+}

@@ -1,0 +1,44 @@
+//! `ompcc explain`: of a diagnostic's code, or of what became of a file's constructs.
+
+use super::stage::device_program;
+use crate::cli::Build;
+use crate::compile::{Session, one_arch};
+use crate::failure::{Failure, Result};
+use crate::system::{Permissions, print};
+
+/// Every page of `docs/diagnostics`.
+const PAGES: &str = include_str!(concat!(env!("OUT_DIR"), "/diagnostics.md"));
+
+pub fn explain(build: &Build) -> Result<()> {
+    match &build.files[..] {
+        [word] if is_code(word) => explain_code(&word.to_uppercase()),
+        _ => super::in_session(build, explain_files),
+    }
+}
+
+fn is_code(word: &str) -> bool {
+    let number = word.strip_prefix(['E', 'W', 'R', 'e', 'w', 'r']);
+    number
+        .is_some_and(|number| number.len() == 4 && number.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+fn explain_code(code: &str) -> Result<()> {
+    let section = PAGES.split("\n## ").find(|section| section.starts_with(code));
+    let section =
+        section.ok_or_else(|| Failure::usage(format!("no diagnostic has the code {code}")))?;
+    print(format!("{}\n", section.trim_end()).as_bytes())
+}
+
+fn explain_files(session: Session) -> Result<()> {
+    let program = device_program(session)?;
+    let offloaded = session.offload(&program, one_arch(&program.flags, None)?)?;
+    let remarks = offloaded.reports.iter().flat_map(|report| &report.remarks);
+    let text: String = remarks
+        .map(|remark| format!("{}: {}\n", remark.diagnostic.span, remark.diagnostic.message))
+        .collect();
+    session.write(
+        session.build.output.as_deref().unwrap_or("-"),
+        text.as_bytes(),
+        Permissions::Data,
+    )
+}

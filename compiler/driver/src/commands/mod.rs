@@ -1,0 +1,76 @@
+//! One module for each thing that a command line can ask for.
+
+mod dependencies;
+mod devices;
+mod explain;
+mod objects;
+mod preprocess;
+mod program;
+mod run;
+mod stage;
+mod watch;
+
+use crate::cli::{self, Build, Command, Goal};
+use crate::compile::Session;
+use crate::failure::Result;
+use crate::queries::Database;
+use crate::system::{ask_host_compiler, print};
+
+pub fn execute(command: Command) -> Result<()> {
+    match command {
+        Command::Build(build) if !build.cc.questions.is_empty() => {
+            ask_host_compiler(&build, &build.cc.questions)
+        }
+        Command::Build(build) if build.verbose && build.files.is_empty() => versions(&build),
+        Command::Build(build) => in_session(&build, make_goal),
+        Command::Run { build, arguments } => run::run(build, &arguments),
+        Command::Explain(build) => explain::explain(&build),
+        Command::Devices => devices::list(),
+        Command::Completions { shell } => completions(shell),
+        Command::Manual => manual(),
+    }
+}
+
+/// Does `work` once, or under `--watch` for as long as the user likes.
+fn in_session(build: &Build, work: impl Fn(Session) -> Result<()>) -> Result<()> {
+    let mut db = Database::new(build.watch && build.verbose);
+    if build.watch {
+        return watch::repeat(&mut db, build, work);
+    }
+    let outcome = work(Session { db: &db, build });
+    // The process is about to end, and freeing every tree would only delay that.
+    std::mem::forget(db);
+    outcome
+}
+
+fn make_goal(session: Session) -> Result<()> {
+    match session.build.goal()? {
+        Goal::Preprocessed => preprocess::write(session),
+        Goal::Stage(stage) => stage::write(session, stage),
+        Goal::Objects => objects::write(session),
+        Goal::DeviceLinkedObject => program::write(session, program::Product::DeviceLinkedObject),
+        Goal::Program => program::write(session, program::Product::Program),
+    }
+}
+
+/// `cc -v`, which build systems run to learn what they have.
+fn versions(build: &Build) -> Result<()> {
+    crate::report::status(concat!(
+        "version ",
+        env!("CARGO_PKG_VERSION"),
+        ", with this host compiler:"
+    ));
+    ask_host_compiler(build, &["-v".into()])
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = vec![];
+    clap_complete::generate(shell, &mut cli::definition(), "ompcc", &mut script);
+    print(&script)
+}
+
+fn manual() -> Result<()> {
+    let mut page = vec![];
+    clap_mangen::Man::new(cli::definition()).render(&mut page).expect("a vector takes any write");
+    print(&page)
+}

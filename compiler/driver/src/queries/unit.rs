@@ -1,0 +1,118 @@
+//! A file's device code: its kernels, what it declares for the device, and all that those reach.
+
+use super::database::Db;
+use super::stages::{Fragment, checked, definition, kernels};
+use super::{Source, file_scope, library_defines, parsed, preprocessed};
+use indexmap::IndexSet;
+use ompcc_ir::{Module, Space};
+use ompcc_sema::openmp::DeviceType;
+use ompcc_sema::{FileScope, Linkage, hir};
+use ompcc_source::{Diagnostic, Symbol};
+use ompcc_syntax::ast::ItemKind;
+use rustc_hash::FxHashMap;
+
+pub fn device_unit<'db>(db: &'db dyn Db, source: Source<'db>) -> Fragment {
+    let mut unit = Fragment { diagnostics: syntax_diagnostics(db, source), ..Fragment::default() };
+    if !unit.diagnostics.iter().any(Diagnostic::is_error) {
+        gather(db, source, &mut unit);
+    }
+    let file = preprocessed(db, source);
+    unit.diagnostics = unit.diagnostics.into_iter().map(|it| file.with_macro_history(it)).collect();
+    unit
+}
+
+/// After a fault in preprocessing, such as a missing header, those of the parse would mislead.
+pub fn syntax_diagnostics<'db>(db: &'db dyn Db, source: Source<'db>) -> Vec<Diagnostic> {
+    let mut diagnostics = preprocessed(db, source).diagnostics.clone();
+    if !diagnostics.iter().any(Diagnostic::is_error) {
+        diagnostics.extend_from_slice(&parsed(db, source).diagnostics);
+    }
+    diagnostics
+}
+
+/// The checked functions that hold OpenMP directives, in source order.
+pub fn functions_with_directives<'db>(
+    db: &'db dyn Db,
+    source: Source<'db>,
+) -> Vec<&'db hir::Function> {
+    items_with_directives(db, source)
+        .filter_map(|index| checked(db, source, index).as_ref())
+        .collect()
+}
+
+fn items_with_directives<'db>(db: &'db dyn Db, source: Source<'db>) -> impl Iterator<Item = usize> {
+    let items = parsed(db, source).unit.items.iter().enumerate();
+    items
+        .filter(|(_, item)| matches!(&item.kind, ItemKind::Function(it) if it.has_directives))
+        .map(|(index, _)| index)
+}
+
+fn gather<'db>(db: &'db dyn Db, source: Source<'db>, unit: &mut Fragment) {
+    let file = file_scope(db, source);
+    unit.diagnostics.extend_from_slice(&file.diagnostics);
+    let declared = file
+        .openmp
+        .device_symbols
+        .iter()
+        .filter(|(_, symbol)| symbol.device_type != DeviceType::Host);
+    let mut wanted: IndexSet<Symbol> = declared.map(|(name, _)| *name).collect();
+    for index in items_with_directives(db, source) {
+        unit.absorb(kernels(db, source, index), &mut wanted);
+    }
+
+    // The C library's headers have inline versions of `putchar` and others that suit only the host.
+    let yields_to_library = |name| {
+        file.global(name).is_some_and(|it| it.linkage == Linkage::Inline) && library_defines(name)
+    };
+    let mut next = 0;
+    while let Some(&name) = wanted.get_index(next) {
+        next += 1;
+        if let (false, Some(fragment)) = (yields_to_library(name), definition(db, source, name)) {
+            unit.absorb(fragment, &mut wanted);
+        }
+        wanted.extend(file.global(name).and_then(|global| global.attributes.alias));
+    }
+    for variable in unit.module.globals.values_mut() {
+        let name = ompcc_lower::c_name(variable.name);
+        let may_change = file.global(name).is_some() && variable.space == Space::Global;
+        variable.host_visible |= may_change || file.openmp.device_symbols.contains_key(&name);
+    }
+    apply_link_names(&mut unit.module, file, &wanted);
+}
+
+/// Follows `alias` and `__asm__` labels, but not those that lead to the host's own C library.
+fn apply_link_names(module: &mut Module, file: &FileScope, reached: &IndexSet<Symbol>) {
+    let link_name = |name: Symbol| {
+        let target = file.global(name)?.attributes.alias.unwrap_or(name);
+        let label = file.global(target)?.attributes.link_name.filter(|_| !library_defines(target));
+        Some(label.unwrap_or(target)).filter(|new| *new != name)
+    };
+    let renamed: FxHashMap<_, _> = (reached.iter())
+        .filter_map(|name| {
+            Some((ompcc_lower::symbol(*name), ompcc_lower::symbol(link_name(*name)?)))
+        })
+        .collect();
+    if !renamed.is_empty() {
+        module.rename(|symbol| renamed.get(&symbol).copied().unwrap_or(symbol));
+    }
+}
+
+impl Fragment {
+    fn absorb(&mut self, part: &Fragment, wanted: &mut IndexSet<Symbol>) {
+        wanted.extend(missing_from(&part.module).into_iter().map(ompcc_lower::c_name));
+        self.module.functions.extend(part.module.functions.clone());
+        self.module.globals.extend(part.module.globals.clone());
+        self.diagnostics.extend_from_slice(&part.diagnostics);
+    }
+}
+
+/// The symbols that `module` names and does not define.
+pub fn missing_from(module: &Module) -> IndexSet<Symbol> {
+    let mut named: IndexSet<Symbol> =
+        module.globals.values().flat_map(|it| it.initializer.symbols()).collect();
+    for function in module.functions.values() {
+        function.body.each_operand(&mut |operand| named.extend(operand.as_symbol()));
+    }
+    named.retain(|name| !module.defines(*name));
+    named
+}

@@ -1,0 +1,178 @@
+//! The system's C compiler, which compiles host code and links.
+
+use super::Scratch;
+use super::interrupt::leftovers;
+use crate::cli::Build;
+use crate::failure::{Failure, Result};
+use crate::{codes, report};
+use rustix::process::Pid;
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+/// Both compilers keep quiet about these only while they can see comments, layout and macros.
+const MISLED_GCC: [&str; 3] =
+    ["-Wno-implicit-fallthrough", "-Wno-misleading-indentation", "-Wno-tautological-compare"];
+const MISLED_CLANG: [&str; 5] = [
+    "-Wno-gnu-line-marker",
+    "-Wno-parentheses-equality",
+    "-Wno-self-assign",
+    "-Wno-unused-value",
+    "-Wno-constant-logical-operand",
+];
+
+const WITH_SIDE_FILES: [&str; 5] =
+    ["--coverage", "-ftest-coverage", "-fprofile-", "-fstack-usage", "-gsplit-dwarf"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Family {
+    Gcc,
+    Clang,
+}
+
+pub struct HostCompiler {
+    program: String,
+    flags: Vec<String>,
+    verbose: bool,
+    family: Family,
+    /// Its predefined macros under these flags, as directives.
+    pub macros: String,
+    pub include_folders: Vec<String>,
+}
+
+impl HostCompiler {
+    /// Asks for its macros and folders: system headers only work when read as it would read them.
+    pub fn find(build: &Build) -> Result<HostCompiler> {
+        let program = build.host_cc.clone();
+        let level = format!("-O{}", build.device.level());
+        let flags: Vec<_> =
+            [level, "-fopenmp".into()].into_iter().chain(build.cc.host.clone()).collect();
+        let mut probe = Command::new(&program);
+        probe
+            .args(&flags)
+            .args(["-w", "-E", "-dM", "-Wp,-v", "-x", "c", "/dev/null"])
+            .env("LC_ALL", "C");
+        let answer = probe.output().map_err(|error| cannot_start(&program, &error))?;
+        if !answer.status.success() {
+            let _ = io::stderr().write_all(&answer.stderr);
+            return Err(failed(&program, "refused these flags"));
+        }
+        let macros = String::from_utf8_lossy(&answer.stdout).into_owned();
+        let family =
+            if macros.contains("#define __clang__ ") { Family::Clang } else { Family::Gcc };
+        let include_folders = search_list(&String::from_utf8_lossy(&answer.stderr));
+        Ok(HostCompiler { program, flags, verbose: build.verbose, family, macros, include_folders })
+    }
+
+    /// `stop` is `-c` or `-S`.
+    pub fn compile(&self, stop: &str, language: &str, input: &Path, output: &Path) -> Command {
+        let mut command = self.command();
+        command.args(MISLED_GCC);
+        if self.family == Family::Clang {
+            command.args(MISLED_CLANG);
+        }
+        command.args([stop, "-x", language]).arg(input).arg("-o").arg(output);
+        command
+    }
+
+    /// Has gcc put files such as coverage notes beside the real `output`, not the temporary one.
+    pub fn keep_side_files(&self, command: &mut Command, output: &str) {
+        let makes_side_files =
+            |flag: &String| WITH_SIDE_FILES.iter().any(|it| flag.starts_with(it));
+        if self.family == Family::Gcc && self.flags.iter().any(makes_side_files) {
+            command.arg("-dumpbase").arg(Path::new(".").join(output).with_extension(""));
+        }
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.flags).args(self.verbose.then_some("-v"));
+        command.arg(match self.family {
+            Family::Gcc => "-foffload=disable",
+            Family::Clang => "-Qunused-arguments",
+        });
+        command
+    }
+}
+
+/// Runs the host compiler with `arguments` alone, as for `-dumpmachine`.
+pub fn ask_host_compiler(build: &Build, arguments: &[String]) -> Result<()> {
+    let status = Command::new(&build.host_cc).args(arguments).status();
+    let succeeded = status.map_err(|error| cannot_start(&build.host_cc, &error))?.success();
+    if succeeded { Ok(()) } else { Err(Failure::Quiet) }
+}
+
+fn search_list(verbose_output: &str) -> Vec<String> {
+    let lines =
+        verbose_output.lines().skip_while(|line| !line.starts_with("#include <...>")).skip(1);
+    lines.map_while(|line| line.strip_prefix(' ')).map(String::from).collect()
+}
+
+/// Runs of the host compiler that go on in the background, one for each core.
+pub struct Jobs<'a> {
+    scratch: &'a Scratch,
+    running: VecDeque<Job>,
+}
+
+struct Job {
+    child: Child,
+    failure: Failure,
+}
+
+impl<'a> Jobs<'a> {
+    pub fn new(scratch: &'a Scratch) -> Self {
+        Jobs { scratch, running: VecDeque::new() }
+    }
+
+    /// `task` completes "could not".
+    pub fn start(&mut self, mut command: Command, task: &str) -> Result<()> {
+        if self.running.len() >= std::thread::available_parallelism().map_or(1, usize::from) {
+            self.finish_oldest()?;
+        }
+        let program = command.get_program().to_string_lossy().into_owned();
+        if command.get_args().any(|argument| argument == "-v") {
+            report::status(&format!("running {program} to {task}"));
+        }
+        let mut leftovers = leftovers();
+        let child = command.env("TMPDIR", self.scratch.folder()).stdin(Stdio::null()).spawn();
+        let child = child.map_err(|error| cannot_start(&program, &error))?;
+        leftovers.children.push(Pid::from_child(&child));
+        self.running
+            .push_back(Job { child, failure: failed(&program, &format!("could not {task}")) });
+        Ok(())
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        while !self.running.is_empty() {
+            self.finish_oldest()?;
+        }
+        Ok(())
+    }
+
+    fn finish_oldest(&mut self) -> Result<()> {
+        let Some(Job { mut child, failure }) = self.running.pop_front() else { return Ok(()) };
+        let succeeded = child.wait().is_ok_and(|status| status.success());
+        leftovers().children.retain(|pid| *pid != Pid::from_child(&child));
+        if succeeded { Ok(()) } else { Err(failure) }
+    }
+}
+
+impl Drop for Jobs<'_> {
+    /// Nothing may still be writing when the scratch folder goes.
+    fn drop(&mut self) {
+        while self.finish().is_err() {}
+    }
+}
+
+fn cannot_start(program: &str, error: &io::Error) -> Failure {
+    Failure::with_help(
+        codes::HOST_COMPILER_MISSING,
+        format!("cannot start the host compiler '{program}': {error}"),
+        "install one, as with 'apt install gcc libc6-dev', or name it with --host-cc or OMPCC_HOST_CC",
+    )
+}
+
+fn failed(program: &str, what: &str) -> Failure {
+    Failure::new(codes::HOST_COMPILER_FAILED, format!("the host compiler '{program}' {what}"))
+}

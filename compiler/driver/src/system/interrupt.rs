@@ -1,0 +1,59 @@
+//! What must not outlive the process, and the thread that removes it when a signal ends us.
+
+use rustix::process::{Pid, Signal, kill_process};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::{iterator::Signals, low_level::emulate_default_handler};
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::{fs, thread};
+
+pub struct Leftovers {
+    pub paths: Vec<PathBuf>,
+    pub children: Vec<Pid>,
+}
+
+static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { paths: vec![], children: vec![] });
+
+/// No clean-up starts while this is held, so hold it from before a thing is made until it is listed.
+pub fn leftovers() -> MutexGuard<'static, Leftovers> {
+    static WATCHER: Once = Once::new();
+    WATCHER.call_once(watch_signals);
+    LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn watch_signals() {
+    let ignored = ignored_signals();
+    let wanted = [SIGHUP, SIGINT, SIGTERM, SIGXFSZ]
+        .into_iter()
+        .filter(|signal| ignored >> (signal - 1) & 1 == 0);
+    let mut signals = Signals::new(wanted).expect("these signals can be caught");
+    thread::spawn(move || {
+        // Once caught, SIGXFSZ becomes an error from the write, which is reported like a full disk.
+        if let Some(signal) = signals.forever().find(|signal| *signal != SIGXFSZ) {
+            let leftovers = leftovers();
+            leftovers.remove();
+            let _ = emulate_default_handler(signal);
+        }
+    });
+}
+
+/// The mask of signals that our parent, such as `nohup`, wants ignored.
+fn ignored_signals() -> u64 {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()).unwrap_or(0)
+}
+
+impl Leftovers {
+    fn remove(&self) {
+        for child in &self.children {
+            let _ = kill_process(*child, Signal::TERM);
+        }
+        for path in &self.paths {
+            // Under a new name, a folder gets no more files from a child that is still dying.
+            let hidden = path.with_extension("gone");
+            let _ = fs::rename(path, &hidden)
+                .and_then(|()| fs::remove_file(&hidden).or_else(|_| fs::remove_dir_all(&hidden)));
+        }
+    }
+}

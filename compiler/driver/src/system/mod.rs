@@ -1,0 +1,11 @@
+//! The operating system: outputs that appear whole or not at all, scratch files, the host
+//! compiler, and the cleaning up after all three when a signal comes.
+
+mod host_compiler;
+mod interrupt;
+mod output;
+mod scratch;
+
+pub use host_compiler::{HostCompiler, Jobs, ask_host_compiler};
+pub use output::{Permissions, print, write_output};
+pub use scratch::Scratch;
