@@ -1,0 +1,138 @@
+//! Calls, with or without a prototype or any declaration at all.
+
+use super::builtins::library_signature;
+use super::scope::Binding;
+use super::{Checked, Checker};
+use crate::codes;
+use crate::hir::{Call, Callee, Expr, ExprKind};
+use crate::types::{Signature, Type};
+use ompcc_source::{Span, Symbol};
+use ompcc_syntax::ast;
+use std::sync::Arc;
+
+impl Checker<'_> {
+    pub(super) fn call(
+        &mut self,
+        callee: &ast::Expr,
+        arguments: &[ast::Expr],
+        span: Span,
+    ) -> Checked<Expr> {
+        if let ast::ExprKind::Name(name) = callee.kind
+            && !matches!(self.lookup(name), Some(Binding::Local(_)))
+        {
+            if let Some(builtin) = self.builtin(name, arguments, span)? {
+                return Ok(builtin);
+            }
+            if self.lookup(name).is_none() {
+                let signature = library_signature(name.as_str()).unwrap_or_else(implicit_signature);
+                let arguments = self.values(arguments)?;
+                return self.call_with(Callee::Direct(name), &Arc::new(signature), arguments, span);
+            }
+        }
+        let pointer = self.value(callee)?;
+        let arguments = self.values(arguments)?;
+        self.call_pointer(pointer, arguments, span)
+    }
+
+    pub(super) fn values(&mut self, written: &[ast::Expr]) -> Checked<Vec<Expr>> {
+        written.iter().map(|argument| self.value(argument)).collect()
+    }
+
+    pub fn call_pointer(
+        &mut self,
+        pointer: Expr,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Checked<Expr> {
+        let Some(signature) = pointer.ty.pointee().and_then(Type::as_signature).cloned() else {
+            let message = format!("this has type '{}', and is not a function", pointer.ty);
+            return Err(codes::INVALID_OPERAND.at(pointer.span, message).into());
+        };
+        let callee = function_named(&pointer).map_or(Callee::Indirect(pointer), Callee::Direct);
+        self.call_with(callee, &signature, arguments, span)
+    }
+
+    pub(super) fn call_with(
+        &mut self,
+        callee: Callee,
+        signature: &Arc<Signature>,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Checked<Expr> {
+        let signature = if signature.has_prototype || !signature.parameters.is_empty() {
+            signature.clone()
+        } else {
+            Arc::new(signature_from_arguments(&callee, signature, &arguments))
+        };
+        check_count(&callee, &signature, arguments.len(), span)?;
+        let pass = |(index, argument): (usize, Expr)| {
+            let ty = signature.parameters.get(index).cloned();
+            let ty = ty.unwrap_or_else(|| argument.ty.promoted_argument());
+            self.convert_as_assigned(argument, &ty)
+        };
+        let arguments = arguments.into_iter().enumerate().map(pass).collect::<Checked<Vec<_>>>()?;
+        let ty = self.complete(&signature.result);
+        if !ty.is_void() {
+            self.require_complete(&ty, span)?;
+        }
+        let call = Call { callee, signature, arguments };
+        if let Some(constant) = self.fold_library_call(&call, span) {
+            return Ok(constant);
+        }
+        let is_direct = matches!(call.callee, Callee::Direct(_));
+        let call = Expr::new(ExprKind::Call(Box::new(call)), ty, span);
+        if is_direct { self.openmp_call(call) } else { Ok(call) }
+    }
+}
+
+fn function_named(pointer: &Expr) -> Option<Symbol> {
+    let ExprKind::AddressOf(place) = &pointer.kind else { return None };
+    if let ExprKind::Function(name) = place.kind { Some(name) } else { None }
+}
+
+/// What C89 assumes of a function that was never declared.
+fn implicit_signature() -> Signature {
+    Signature { result: Type::INT, parameters: vec![], is_variadic: false, has_prototype: false }
+}
+
+/// With no prototype the arguments decide, unless this is `int printf();` or the like.
+fn signature_from_arguments(
+    callee: &Callee,
+    declared: &Signature,
+    arguments: &[Expr],
+) -> Signature {
+    let known =
+        if let Callee::Direct(name) = callee { library_signature(name.as_str()) } else { None };
+    known.filter(|known| known.is_variadic).unwrap_or_else(|| Signature {
+        parameters: arguments.iter().map(|argument| argument.ty.promoted_argument()).collect(),
+        ..declared.clone()
+    })
+}
+
+fn check_count(callee: &Callee, signature: &Signature, given: usize, span: Span) -> Checked<()> {
+    let wanted = signature.parameters.len();
+    let most = if signature.is_variadic { usize::MAX } else { wanted };
+    let name = if let Callee::Direct(name) = callee { Some(*name) } else { None };
+    check_argument_count(name, wanted..=most, given, span)
+}
+
+pub(super) fn check_argument_count(
+    name: Option<Symbol>,
+    wanted: std::ops::RangeInclusive<usize>,
+    given: usize,
+    span: Span,
+) -> Checked<()> {
+    if wanted.contains(&given) {
+        return Ok(());
+    }
+    let callee = name.map_or("this function".to_owned(), |name| format!("'{name}'"));
+    let (least, most) = wanted.into_inner();
+    let (bound, count) = match given < least {
+        _ if least == most => ("", least),
+        true => ("at least ", least),
+        false => ("at most ", most),
+    };
+    let plural = if count == 1 { "" } else { "s" };
+    let message = format!("{callee} takes {bound}{count} argument{plural}, but is given {given}");
+    Err(codes::WRONG_ARGUMENTS.at(span, message).into())
+}
