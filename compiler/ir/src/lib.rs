@@ -7,11 +7,13 @@
 mod builder;
 mod construct;
 mod flow;
+mod fold;
 mod function;
 mod intrinsic;
 mod module;
 mod op;
 mod print;
+mod tidy;
 mod value;
 mod verify;
 

@@ -28,7 +28,7 @@ impl Lowering<'_> {
         right: Operand,
         latitude: Latitude,
     ) -> Operand {
-        fold(op, left, right).unwrap_or_else(|| {
+        op.fold(left, right).unwrap_or_else(|| {
             self.builder.value_with(
                 self.builder.type_of(left),
                 OpKind::Binary(op, left, right),
@@ -43,19 +43,9 @@ impl Lowering<'_> {
         left: Operand,
         right: Operand,
     ) -> Operand {
-        let (Operand::Int(_, a), Operand::Int(_, b)) = (left, right) else {
-            return self.builder.compare(comparison, left, right);
-        };
-        // Extending the sign keeps the unsigned order.
-        Operand::bool(match comparison {
-            Comparison::Equal => a == b,
-            Comparison::NotEqual => a != b,
-            Comparison::Less => a < b,
-            Comparison::LessOrEqual => a <= b,
-            Comparison::LessUnsigned => (a as u64) < (b as u64),
-            Comparison::LessOrEqualUnsigned => (a as u64) <= (b as u64),
-            Comparison::Unordered => false,
-        })
+        comparison
+            .fold(left, right)
+            .map_or_else(|| self.builder.compare(comparison, left, right), Operand::bool)
     }
 
     pub(crate) fn resize(&mut self, value: Operand, sign: Sign, to: Type) -> Operand {
@@ -65,7 +55,7 @@ impl Lowering<'_> {
             {
                 Operand::int(to, bits)
             }
-            Operand::Int(from, bits) => self.integer(to, unsigned(from, bits).into()),
+            Operand::Int(from, bits) => self.integer(to, from.unsigned(bits).into()),
             _ => self.builder.resize(value, sign, to),
         }
     }
@@ -90,45 +80,4 @@ impl Lowering<'_> {
             Some(_) => then,
         }
     }
-}
-
-fn fold(op: BinaryOp, left: Operand, right: Operand) -> Option<Operand> {
-    use BinaryOp::*;
-    match (op, left, right) {
-        (
-            Add | Subtract | Or | Xor | ShiftLeft | ShiftRight | ShiftRightUnsigned,
-            _,
-            Operand::Int(_, 0),
-        )
-        | (Multiply | Divide | DivideUnsigned, _, Operand::Int(_, 1)) => Some(left),
-        (Add | Or | Xor, Operand::Int(_, 0), _) | (Multiply, Operand::Int(_, 1), _) => Some(right),
-        (_, Operand::Int(ty, a), Operand::Int(_, b)) if ty != Type::I128 => {
-            Some(Operand::int(ty, compute(op, ty, a, b)?))
-        }
-        _ => None,
-    }
-}
-
-/// `None` where the result is undefined.
-fn compute(op: BinaryOp, ty: Type, a: i64, b: i64) -> Option<i64> {
-    let count = u32::try_from(b).ok().filter(|count| *count < ty.bits());
-    Some(match op {
-        BinaryOp::Add => a.wrapping_add(b),
-        BinaryOp::Subtract => a.wrapping_sub(b),
-        BinaryOp::Multiply => a.wrapping_mul(b),
-        BinaryOp::Divide => a.checked_div(b)?,
-        BinaryOp::DivideUnsigned => unsigned(ty, a).checked_div(unsigned(ty, b))? as i64,
-        BinaryOp::Remainder => a.checked_rem(b)?,
-        BinaryOp::RemainderUnsigned => unsigned(ty, a).checked_rem(unsigned(ty, b))? as i64,
-        BinaryOp::And => a & b,
-        BinaryOp::Or => a | b,
-        BinaryOp::Xor => a ^ b,
-        BinaryOp::ShiftLeft => a << count?,
-        BinaryOp::ShiftRight => a >> count?,
-        BinaryOp::ShiftRightUnsigned => (unsigned(ty, a) >> count?) as i64,
-    })
-}
-
-fn unsigned(ty: Type, bits: i64) -> u64 {
-    bits as u64 & (u64::MAX >> (64 - ty.bits()))
 }
