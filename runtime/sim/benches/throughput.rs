@@ -23,7 +23,9 @@ fn main() -> Result<(), Error> {
         ("empty", 1),
     ];
     println!("{:<10}{:>20}{:>16}", "kernel", "M instructions/s", "µs a launch");
-    for (name, blocks) in kernels {
+    let chosen =
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    for (name, blocks) in kernels.into_iter().filter(|kernel| kernel.0.contains(&chosen)) {
         let kernel = module.kernel(name).expect("the module has each kernel");
         let (mut best, mut instructions) = (Duration::MAX, 0);
         for _ in 0..RUNS {

@@ -15,6 +15,7 @@ const PATIENCE: u64 = 1 << 24;
 pub struct Shape {
     pub name: &'static str,
     pub compute_capability: (u32, u32),
+    pub warp_size: u32,
     pub multiprocessors: u32,
     pub threads_per_multiprocessor: u32,
     pub blocks_per_multiprocessor: u32,
@@ -31,6 +32,7 @@ pub struct Shape {
 pub const SHAPE: Shape = Shape {
     name: "ompcc simulator",
     compute_capability: (9, 0),
+    warp_size: 32,
     multiprocessors: 132,
     threads_per_multiprocessor: 2048,
     blocks_per_multiprocessor: 32,
@@ -49,6 +51,9 @@ pub struct Config {
     pub ordinal: u32,
     /// Sets the order of blocks and warps, and the junk in fresh memory.
     pub seed: u64,
+    /// Start blocks in rising order whatever the seed. GPUs do so without promising it, and the
+    /// reductions that clang compiles rely on it.
+    pub starts_blocks_in_order: bool,
     /// Host threads that run blocks: one for each core unless given. With one, a run repeats exactly.
     pub workers: Option<usize>,
     /// An H100's unless given.
@@ -79,6 +84,7 @@ pub struct Launch<'a> {
 
 pub struct Device {
     seed: u64,
+    starts_blocks_in_order: bool,
     workers: usize,
     memory: SharedMemory,
     heap: Mutex<Option<Heap>>,
@@ -102,6 +108,7 @@ impl Device {
         );
         Self {
             seed: config.seed,
+            starts_blocks_in_order: config.starts_blocks_in_order,
             workers: config.workers.unwrap_or_else(cores),
             memory: SharedMemory(Arc::new(RwLock::new(memory))),
             heap: Mutex::default(),
@@ -137,6 +144,7 @@ impl Device {
             heap: &self.heap,
             print,
             seed: self.seed.rotate_left(32) ^ self.launches.fetch_add(1, Relaxed),
+            starts_blocks_in_order: self.starts_blocks_in_order,
             stack_bytes: stack_bytes.min(SHAPE.local_bytes_per_thread),
             resident_blocks: kernel.resident_blocks(launch.threads(), launch.dynamic_shared_bytes)
                 * SHAPE.multiprocessors,

@@ -155,6 +155,8 @@ pub enum Special {
     SharedWindow,
     LocalWindow,
     StackTop,
+    /// A kernel's argument, at an offset in the launch's read-only memory.
+    Argument(u32, Type),
 }
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,8 @@ use super::instruction::{Decoding, Instruction, Problem};
 use super::names::{Binding, rows};
 use super::rounding::{narrow, widen};
 use crate::formula::{Formula, Scalar};
-use crate::program::{Access, Fold, Operation, Ordering, Row, Scope};
+use crate::memory::address::Window;
+use crate::program::{Access, Fold, Operation, Ordering, Row, Scope, Special};
 use crate::ptx::{Kind, Operand, Space, Type};
 
 const ORDERINGS: [(&str, Ordering); 6] = [
@@ -40,6 +41,10 @@ impl<'a> Decoder<'a, '_> {
         let (access, [values, address]) = access(it)?;
         let is_widened = access.bytes == 4 && self.survey.swapped.contains(address);
         let results = self.elements(values, access, |decoder, value| decoder.result(value))?;
+        if let ([result], Some(argument)) = (&results[..], self.kernel_argument(address, access)) {
+            self.emit(Operation::Read(argument), &[*result], &[]);
+            return Ok(());
+        }
         match self.place_of(address, Access { is_widened, ..access })? {
             Place::Memory(address, access) => {
                 self.emit(Operation::Load(access), &results, &[address])
@@ -122,6 +127,16 @@ impl<'a> Decoder<'a, '_> {
         let ordering = it.take_from(&ORDERINGS[2..]).unwrap_or(Ordering::BOTH);
         self.emit(Operation::Fence(ordering, take_scope(it)), &[], &[]);
         Ok(())
+    }
+
+    /// A read that is known to be inside a kernel's parameter needs no check when it runs.
+    fn kernel_argument(&mut self, address: &Operand<'a>, access: Access) -> Option<Special> {
+        let &Operand::Address(Some(name), offset) = address else { return None };
+        let Binding::Argument { address, bytes } = self.look_up(name)? else { return None };
+        let place = (address - Window::Arguments.start()).checked_add(offset)?;
+        let is_valid =
+            offset.checked_add(access.bytes)? <= bytes && place.is_multiple_of(access.bytes);
+        is_valid.then_some(Special::Argument(place as u32, access.element))
     }
 
     /// One row for each element that an access moves.

@@ -150,7 +150,11 @@ impl<'a, 'l> Decoder<'a, 'l> {
         for (variable, place) in
             function.parameters.iter().zip(kernel::lay_out_parameters(function))
         {
-            self.bind(variable.name, Binding::Argument(FIRST_ARGUMENT + place.offset as u64));
+            let address = FIRST_ARGUMENT + place.offset as u64;
+            if place.offset as u64 + variable.bytes > MAX_PARAMETER_BYTES {
+                return Err(Problem::invalid(variable.name, "is too large"));
+            }
+            self.bind(variable.name, Binding::Argument { address, bytes: variable.bytes });
         }
         Ok(Vec::new())
     }

@@ -26,12 +26,11 @@ use crate::memory::Memory;
 use crate::memory::address::Window;
 use crate::program::{Program, Row, SharedVariable};
 use crate::ptx::{self, Initial, Operand, Space, Type};
-use crate::{Error, Global};
+use crate::{Error, Global, SHAPE};
 pub use kernel::Entry;
 
 /// The constant that marks code for an AMD GPU, and gives its wave size.
 const WAVE_SIZE_SYMBOL: &str = "__amdgcn_wavefront_size";
-const WARP_SIZE: usize = 32;
 /// How the names of the compiler's embedded sources start.
 const RUNTIME_FOLDER: &str = "<ompcc>/";
 
@@ -93,7 +92,7 @@ impl<'a> Linker<'a> {
     fn new(module: &ptx::Module, program: &'a mut Program) -> Result<Self, Error> {
         let marker = module.variables.iter().find(|it| it.name == WAVE_SIZE_SYMBOL);
         program.is_lock_step = marker.is_some();
-        program.warp_size = marker.map_or(Ok(WARP_SIZE), wave_size)?;
+        program.warp_size = marker.map_or(Ok(SHAPE.warp_size as usize), wave_size)?;
         let mut user_files = FxHashMap::default();
         for (number, name) in module.files.iter().filter(|it| !it.1.contains(RUNTIME_FOLDER)) {
             user_files.insert(*number, program.files.len() as u32);

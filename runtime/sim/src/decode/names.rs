@@ -26,7 +26,10 @@ pub enum Binding<'a> {
         bytes: u64,
     },
     /// A kernel's parameter, by its address.
-    Argument(u64),
+    Argument {
+        address: u64,
+        bytes: u64,
+    },
     /// A variable on the stack, by the row that holds its address.
     Local(Row),
     Label(Pc),
@@ -110,7 +113,7 @@ impl<'a> Decoder<'a, '_> {
     pub fn value(&mut self, name: &'a str) -> Decoding<(Row, Space)> {
         Ok(match self.look_up(name) {
             Some(Binding::Register { first, .. }) => (first, Space::Register),
-            Some(Binding::Argument(address)) => (self.constant(address), Space::Parameter),
+            Some(Binding::Argument { address, .. }) => (self.constant(address), Space::Parameter),
             Some(Binding::Local(address)) => (address, Space::Local),
             Some(Binding::Symbol(Symbol::Shared(index))) => {
                 (self.read(Special::SharedVariable(index)), Space::Shared)

@@ -27,6 +27,7 @@ impl<'a> Executor<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn switch(&mut self, targets: &[Pc], rejoin: Pc, step: &Step) -> Outcome<Flow> {
         let indices = self.row(step.sources[0]);
         let target = |lane: usize| {
@@ -55,6 +56,7 @@ impl<'a> Executor<'a> {
         Flow::Left
     }
 
+    #[inline(never)]
     pub fn call(&mut self, step: &Step) -> Outcome<Flow> {
         let (pc, addresses) = (self.path.pc, self.row(step.sources[0]));
         let address = addresses[self.lanes.first];
@@ -73,7 +75,7 @@ impl<'a> Executor<'a> {
         };
         self.check_stack(self.warp.stack.tops[self.lanes.first], frame.depth, self.lanes.mask)?;
         let registers = &mut self.warp.registers;
-        registers.reserve(frame, self.grid.memory.junk);
+        registers.reserve(frame.end, self.grid.memory.junk);
         for (position, &argument) in (callee.result_rows..).zip(&step.sources[1..]) {
             let parameter = registers.nth_row(position);
             registers.copy(
@@ -116,6 +118,7 @@ impl<'a> Executor<'a> {
         Ok(callee)
     }
 
+    #[inline(never)]
     pub fn leave_function(&mut self) {
         let callee = self.frame.start;
         self.warp.paths.leave_call(&mut self.path);
@@ -145,6 +148,7 @@ impl<'a> Executor<'a> {
         Flow::Left
     }
 
+    #[inline(never)]
     pub fn allocate(&mut self, alignment: u64, step: &Step) -> Outcome {
         let Self { warp, workspace, .. } = self;
         let sizes = warp.registers.row(self.program, self.frame.start, step.sources[0]);
@@ -163,6 +167,7 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     pub fn restore_stack(&mut self, step: &Step) -> Outcome {
         let tops = self.warp.registers.row(self.program, self.frame.start, step.sources[0]);
         let mut highest = 0;

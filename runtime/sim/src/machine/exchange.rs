@@ -13,10 +13,10 @@ use crate::program::{Exchange, Operation, Shuffle, Step};
 /// The value, lane and clamp operands of each lane.
 type Inputs<'a> = [&'a [u64]; 3];
 
-/// Each lane's value, and the lanes whose predicate result is true.
+/// The two results of each lane.
 struct Outputs {
     values: [u64; MAX_LANES],
-    predicates: Mask,
+    predicates: [u64; MAX_LANES],
 }
 
 impl Executor<'_> {
@@ -113,19 +113,18 @@ impl Executor<'_> {
             self.warp.paths.region(path).frame.start,
             &self.program.steps[path.pc as usize].results,
         );
-        if let Some(&value) = results.first() {
-            Lanes::new(path.lanes).copy(self.warp.registers.row_mut(frame, value), &outputs.values);
-        }
-        if let Some(&predicate) = results.get(1) {
-            let row = self.warp.registers.row_mut(frame, predicate);
-            lanes::each(path.lanes).for_each(|lane| row[lane] = outputs.predicates >> lane & 1);
+        for (&result, output) in results.iter().zip([&outputs.values, &outputs.predicates]) {
+            Lanes::new(path.lanes).copy(self.warp.registers.row_mut(frame, result), output);
         }
     }
 }
 
 fn evaluate(exchange: Exchange, members: Mask, inputs: Inputs, junk: u64) -> Outputs {
     let values = inputs[0];
-    let same_in_all = |value, predicates| Outputs { values: [value; MAX_LANES], predicates };
+    let same_in_all = |value, predicate| Outputs {
+        values: [value; MAX_LANES],
+        predicates: [predicate; MAX_LANES],
+    };
     let ballot = || Lanes::new(members).select(values);
     match exchange {
         Exchange::Synchronise => same_in_all(0, 0),
@@ -143,7 +142,7 @@ fn evaluate(exchange: Exchange, members: Mask, inputs: Inputs, junk: u64) -> Out
         }
         Exchange::MatchAll(ty) => {
             let all_match = lanes::group_by(members, |lane| ty.extend(values[lane])).count() == 1;
-            if all_match { same_in_all(members, members) } else { same_in_all(0, 0) }
+            if all_match { same_in_all(members, 1) } else { same_in_all(0, 0) }
         }
         Exchange::Reduce(fold, ty) => {
             let total =
@@ -153,39 +152,52 @@ fn evaluate(exchange: Exchange, members: Mask, inputs: Inputs, junk: u64) -> Out
     }
 }
 
-/// A lane that reads from one which takes no part gets junk.
-fn shuffle(mode: Shuffle, members: Mask, [values, offsets, clamps]: Inputs, junk: u64) -> Outputs {
-    let mut outputs = Outputs { values: [junk; MAX_LANES], predicates: 0 };
-    for lane in lanes::each(members) {
-        let source =
-            source_lane(mode, lane, offsets[lane] as usize, clamps[lane] as usize, values.len());
-        outputs.predicates |= Mask::from(source.is_some()) << lane;
-        let source = source.unwrap_or(lane);
-        if members >> source & 1 == 1 {
-            outputs.values[lane] = values[source];
+/// As in the description of `shfl.sync` (PTX ISA, section 9.7.9.6).
+fn shuffle(mode: Shuffle, members: Mask, inputs: Inputs, junk: u64) -> Outputs {
+    let last_lane = inputs[0].len() as i32 - 1;
+    match mode {
+        Shuffle::Up => {
+            gather(members, inputs, junk, |lane, offset, _| lane - (offset & 31), i32::ge)
+        }
+        Shuffle::Down => {
+            gather(members, inputs, junk, |lane, offset, _| lane + (offset & 31), i32::le)
+        }
+        Shuffle::Butterfly => {
+            gather(members, inputs, junk, |lane, offset, _| lane ^ offset & 31, i32::le)
+        }
+        Shuffle::Index => gather(
+            members,
+            inputs,
+            junk,
+            |lane, index, segments| lane & segments | index & 31 & !segments,
+            i32::le,
+        ),
+        Shuffle::Permute => {
+            gather(members, inputs, junk, |_, index, _| index & last_lane, |_, _| true)
         }
     }
-    outputs
 }
 
-/// As in the description of `shfl.sync` (PTX ISA, section 9.7.9.6).
+/// A lane whose source is out of bounds keeps its own value. One whose source takes no part gets junk.
 #[inline(always)]
-fn source_lane(
-    mode: Shuffle,
-    lane: usize,
-    operand: usize,
-    clamp: usize,
-    width: usize,
-) -> Option<usize> {
-    let (offset, segment_mask) = (operand & 31, clamp >> 8 & 31);
-    let segment = lane & segment_mask;
-    let bound = segment | clamp & 31 & !segment_mask;
-    let source = match mode {
-        Shuffle::Permute => return Some(operand & (width - 1)),
-        Shuffle::Up => return lane.checked_sub(offset).filter(|&source| source >= bound),
-        Shuffle::Down => lane + offset,
-        Shuffle::Butterfly => lane ^ offset,
-        Shuffle::Index => segment | offset & !segment_mask,
-    };
-    (source <= bound).then_some(source)
+fn gather(
+    members: Mask,
+    [values, operands, clamps]: Inputs,
+    junk: u64,
+    source_of: impl Fn(i32, i32, i32) -> i32,
+    is_within: impl Fn(&i32, &i32) -> bool,
+) -> Outputs {
+    let (mut offered, mut sources, mut found) = ([junk; MAX_LANES], [0; MAX_LANES], [0; MAX_LANES]);
+    Lanes::new(members).copy(&mut offered, values);
+    for lane in 0..operands.len().min(clamps.len()).min(MAX_LANES) {
+        let (own, clamp) = (lane as i32, clamps[lane] as i32);
+        let segments = clamp >> 8 & 31;
+        let source = source_of(own, operands[lane] as i32, segments);
+        let is_found = is_within(&source, &(own & segments | clamp & 31 & !segments));
+        (sources[lane], found[lane]) = (if is_found { source } else { own }, u64::from(is_found));
+    }
+    Outputs {
+        values: sources.map(|source| offered[source as usize % MAX_LANES]),
+        predicates: found,
+    }
 }

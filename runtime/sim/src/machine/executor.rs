@@ -149,22 +149,41 @@ impl<'a> Executor<'a> {
     }
 
     fn run_steps(&mut self) -> Outcome<Flow> {
-        let steps = &self.program.steps[..];
-        while self.steps_left > 0 {
-            if self.path.pc == self.region_end {
-                self.warp.paths.park(self.path);
-                return Ok(Flow::Left);
-            }
-            let step = &steps[self.path.pc as usize];
-            self.steps_left -= 1;
-            self.workspace.counters.warp_instructions += u64::from(step.is_counted);
+        while let Some(step) = self.run_formulas() {
             match self.step(step)? {
                 Flow::Next => self.path.pc += 1,
                 Flow::Moved => {}
                 pause @ (Flow::Left | Flow::Polled) => return Ok(pause),
             }
         }
-        Ok(Flow::Next)
+        if self.path.pc != self.region_end {
+            return Ok(Flow::Next);
+        }
+        self.warp.paths.park(self.path);
+        Ok(Flow::Left)
+    }
+
+    /// Runs formulas, which are most steps, with all its state in the host's registers. Counts and
+    /// returns the first other step, unless the turn or the region ends before it.
+    #[inline(always)]
+    fn run_formulas(&mut self) -> Option<&'a Step> {
+        let (program, lanes, region_end) = (self.program, self.lanes, self.region_end);
+        let (mut pc, mut steps_left, mut counted) = (self.path.pc, self.steps_left, 0);
+        let frame = self.warp.registers.frame_mut(self.frame);
+        let other = loop {
+            if steps_left == 0 || pc == region_end {
+                break None;
+            }
+            let step = &program.steps[pc as usize];
+            steps_left -= 1;
+            counted += u64::from(step.is_counted);
+            let Operation::Compute(formula) = &step.operation else { break Some(step) };
+            compute(formula, step, lanes, frame, &program.constants, &mut self.workspace.values);
+            pc += 1;
+        };
+        (self.path.pc, self.steps_left) = (pc, steps_left);
+        self.workspace.counters.warp_instructions += counted;
+        other
     }
 
     #[inline(always)]
@@ -202,14 +221,16 @@ impl<'a> Executor<'a> {
         Ok(Flow::Next)
     }
 
-    #[inline(always)]
     fn compute(&mut self, formula: &Formula, step: &Step) {
-        let (registers, span) = (&self.warp.registers, self.lanes.span());
-        let source = |index: usize| {
-            &registers.row(self.program, self.frame.start, step.sources[index])[span.clone()]
-        };
-        (formula.apply)(&mut self.workspace.values[span.clone()], source(0), source(1), source(2));
-        self.write_values(step.results[0]);
+        let frame = self.warp.registers.frame_mut(self.frame);
+        compute(
+            formula,
+            step,
+            self.lanes,
+            frame,
+            &self.program.constants,
+            &mut self.workspace.values,
+        );
     }
 
     #[inline(always)]
@@ -241,6 +262,36 @@ impl<'a> Executor<'a> {
     pub fn fault(&self, kind: FaultKind, lanes: Mask, message: String) -> Box<Fault> {
         self.block.fault(self.grid, self.warp, &self.path.with_lanes(lanes), kind, message)
     }
+}
+
+/// Writes straight to the result's row, unless that is also a source or has idle lanes in between.
+#[inline(always)]
+fn compute(
+    formula: &Formula,
+    step: &Step,
+    lanes: Lanes,
+    frame: &mut [u64],
+    constants: &[u64],
+    spare: &mut [u64],
+) {
+    let (&[result], &[a, b, c]) = (&*step.results, &*step.sources) else {
+        unreachable!("a formula's operands")
+    };
+    let (start, length) = (|row: Row| row.start as usize + lanes.first, lanes.end - lanes.first);
+    if !lanes.is_dense || [a, b, c].contains(&result) {
+        let source =
+            |row: Row| &(if row.is_constant { constants } else { &*frame })[start(row)..][..length];
+        (formula.apply)(&mut spare[lanes.span()], source(a), source(b), source(c));
+        return lanes.copy(&mut frame[result.start as usize..], spare);
+    }
+    let (before, rest) = frame.split_at_mut(start(result));
+    let (out, after) = rest.split_at_mut(length);
+    let source = |row: Row| match start(row).checked_sub(before.len() + length) {
+        _ if row.is_constant => &constants[start(row)..],
+        Some(distance) => &after[distance..],
+        None => &before[start(row)..],
+    };
+    (formula.apply)(out, source(a), source(b), source(c));
 }
 
 impl Default for Workspace {

@@ -28,58 +28,74 @@ pub struct Place {
     origin: u64,
 }
 
+/// Where each active lane's part of an access is.
+#[derive(Clone, Copy)]
+pub struct Places {
+    pub kinds: u8,
+    /// The first lane's pointer and the step to the next; without one, see the workspace's pointers.
+    pub spacing: Option<(Pointer, u64)>,
+}
+
 impl Executor<'_> {
-    /// Sets each active lane's pointer in the workspace. Returns the kinds of memory reached.
     #[inline(always)]
-    pub fn locate_all(&mut self, access: &Access, addresses: Row, writes: bool) -> Outcome<u8> {
-        let kinds = match self.locate_evenly_spaced(access, addresses, writes) {
-            Some(kind) => kind,
-            None => self.locate_scattered(access, addresses, writes)?,
+    pub fn locate_all(&mut self, access: &Access, addresses: Row, writes: bool) -> Outcome<Places> {
+        let places = match self.locate_evenly_spaced(access, addresses, writes) {
+            Some(places) => places,
+            None => {
+                Places { kinds: self.locate_scattered(access, addresses, writes)?, spacing: None }
+            }
         };
-        self.workspace.counters.shared_accesses += u64::from(kinds & SHARED != 0);
-        self.workspace.counters.local_accesses += u64::from(kinds & LOCAL != 0);
-        Ok(kinds)
+        self.workspace.counters.shared_accesses += u64::from(places.kinds & SHARED != 0);
+        self.workspace.counters.local_accesses += u64::from(places.kinds & LOCAL != 0);
+        Ok(places)
+    }
+
+    #[inline(always)]
+    pub fn pointer(&self, places: Places, lane: usize) -> Pointer {
+        match places.spacing {
+            Some((first, stride)) => {
+                first.plus(stride.wrapping_mul((lane - self.lanes.first) as u64))
+            }
+            None => self.workspace.pointers[lane],
+        }
     }
 
     /// Most accesses step evenly from lane to lane, so only their two ends need checking.
-    fn locate_evenly_spaced(&mut self, access: &Access, row: Row, writes: bool) -> Option<u8> {
+    #[inline(always)]
+    fn locate_evenly_spaced(&mut self, access: &Access, row: Row, writes: bool) -> Option<Places> {
         let (lanes, addresses) = (self.lanes, &self.row(row)[self.lanes.span()]);
-        let address = addresses[0].wrapping_add(access.offset);
-        let first = self.locate(access, address, lanes.first, writes)?;
-        let (mut pointer_stride, mut sectors) = (0, 1);
-        if let &[a, b, ..] = addresses {
-            let stride = b.wrapping_sub(a);
-            let (distance, gaps) = ((stride as i64).unsigned_abs(), addresses.len() as u64 - 1);
-            let is_even = row.is_constant || is_evenly_spaced(addresses, stride);
-            if !lanes.is_dense
-                || !is_even
-                || distance > MAX_STRIDE
-                || stride & (access.bytes - 1) != 0
-            {
-                return None;
-            }
-            let last_address = address.wrapping_add(stride.wrapping_mul(gaps));
-            let last = self
-                .locate(access, last_address, lanes.end - 1, writes)
-                .filter(|it| it.origin == first.origin)?;
-            let span = last.pointer.address().wrapping_sub(first.pointer.address());
+        let stride = addresses.get(1).map_or(0, |second| second.wrapping_sub(addresses[0]));
+        let (distance, gaps) = ((stride as i64).unsigned_abs(), addresses.len() as u64 - 1);
+        let is_regular =
+            lanes.is_dense && distance <= MAX_STRIDE && stride & (access.bytes - 1) == 0;
+        if !is_regular || !is_evenly_spaced(addresses, stride) {
+            return None;
+        }
+        let [start, end] = [0, gaps].map(|it| addresses[it as usize].wrapping_add(access.offset));
+        let first = self.locate(access, start, lanes.first, writes)?;
+        self.locate(access, end, lanes.end - 1, writes)
+            .filter(|last| last.origin == first.origin)?;
+        let mut pointer_stride = stride;
+        if first.kind == LOCAL {
+            let between_owners = if access.space == Space::Generic {
+                self.local_window(1) - self.local_window(0)
+            } else {
+                0
+            };
             pointer_stride =
-                if first.kind == LOCAL { (span as i64 / gaps as i64) as u64 } else { stride };
-            sectors += if distance >= SECTOR_BYTES {
+                stride.wrapping_sub(between_owners).wrapping_add(self.warp.stack.stride as u64);
+        } else if first.kind == GLOBAL {
+            let further = if distance >= SECTOR_BYTES {
                 gaps
             } else {
-                (address / SECTOR_BYTES).abs_diff(last_address / SECTOR_BYTES)
+                (start / SECTOR_BYTES).abs_diff(end / SECTOR_BYTES)
             };
+            self.workspace.counters.global_sectors += 1 + further;
         }
-        let mut pointer = first.pointer;
-        for slot in &mut self.workspace.pointers[lanes.span()] {
-            *slot = pointer;
-            pointer = pointer.plus(pointer_stride);
-        }
-        self.workspace.counters.global_sectors += if first.kind == GLOBAL { sectors } else { 0 };
-        Some(first.kind)
+        Some(Places { kinds: first.kind, spacing: Some((first.pointer, pointer_stride)) })
     }
 
+    #[inline(never)]
     fn locate_scattered(&mut self, access: &Access, row: Row, writes: bool) -> Outcome<u8> {
         let addresses = self.warp.registers.row(self.program, self.frame.start, row);
         let (mut kinds, mut sectors) = (0, Sectors::default());

@@ -51,6 +51,7 @@ pub struct Grid<'a> {
     pub heap: &'a Mutex<Option<Heap>>,
     pub print: &'a (dyn Fn(&[u8]) + Sync),
     pub seed: u64,
+    pub starts_blocks_in_order: bool,
     pub stack_bytes: u64,
     /// How many blocks the device could hold at once.
     pub resident_blocks: u32,
@@ -99,7 +100,8 @@ impl<'a> Schedule<'a> {
             step -= 1;
         }
         let (started, finished, activity, busy_workers, has_faulted) = Default::default();
-        let first = random.u64(..blocks);
+        let (step, first) =
+            if grid.starts_blocks_in_order { (1, 0) } else { (step, random.u64(..blocks)) };
         Self {
             grid,
             spare_blocks,

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use super::executor::Executor;
+use super::lanes;
 use crate::SHAPE;
 use crate::decode::Entry;
 use crate::program::{Row, Special};
@@ -12,6 +13,7 @@ use crate::program::{Row, Special};
 static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 impl Executor<'_> {
+    #[inline(never)]
     pub fn read_special(&mut self, special: Special, result: Row) {
         let (launch, first_thread) = (self.grid.launch, u64::from(self.warp.first_thread));
         let (first, step) = match special {
@@ -23,6 +25,9 @@ impl Executor<'_> {
             }
             Special::StackTop => {
                 return self.write_each(result, |this, lane| this.warp.stack.tops[lane]);
+            }
+            Special::Argument(offset, ty) => {
+                (ty.extend(self.grid.arguments.at(offset as usize).load(ty.bytes())), 0)
             }
             Special::Lane => (0, 1),
             Special::LocalWindow => {
@@ -42,12 +47,16 @@ impl Executor<'_> {
             }
             Special::SharedWindow => (self.shared_window(), 0),
         };
-        let mut value = first + step * self.lanes.first as u64;
-        for cell in &mut self.workspace.values[self.lanes.span()] {
-            *cell = value;
-            value += step;
+        let row = self.warp.registers.row_mut(self.frame.start, result);
+        if self.lanes.is_dense {
+            let mut value = first.wrapping_add(step * self.lanes.first as u64);
+            for cell in &mut row[self.lanes.span()] {
+                *cell = value;
+                value = value.wrapping_add(step);
+            }
+        } else {
+            lanes::each(self.lanes.mask).for_each(|lane| row[lane] = first + step * lane as u64);
         }
-        self.write_values(result);
     }
 
     fn write_each(&mut self, result: Row, value: impl Fn(&Self, usize) -> u64) {
@@ -65,6 +74,9 @@ impl Executor<'_> {
 }
 
 fn coordinate(index: u64, sizes: [u32; 3], axis: usize) -> u64 {
+    if sizes[1] == 1 && sizes[2] == 1 {
+        return if axis == 0 { index } else { 0 };
+    }
     let below: u64 = sizes[..axis].iter().map(|&size| u64::from(size)).product();
     index / below % u64::from(sizes[axis])
 }

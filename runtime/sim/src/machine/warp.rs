@@ -31,7 +31,7 @@ pub struct Registers {
 pub struct Stack {
     storage: Storage,
     /// From one lane's stack to the next.
-    stride: usize,
+    pub stride: usize,
     pub tops: [u64; MAX_LANES],
     /// Every lane's stack has been filled with junk up to here.
     prepared: usize,
@@ -42,19 +42,20 @@ impl Warp {
         let (kernel, width) =
             (&grid.program.functions[grid.entry.function], grid.program.warp_size);
         let threads = width.min((grid.launch.threads() - first_thread) as usize);
-        let frame = Frame { start: 0, end: kernel.frame_cells, depth: 0 };
+        self.registers.reserve(kernel.frame_cells + CACHE_LINE / 8, grid.memory.junk);
+        let start = self.registers.cells.as_ptr().align_offset(CACHE_LINE);
+        let frame = Frame { start, end: start + kernel.frame_cells, depth: 0 };
         self.paths.start(kernel.steps.start, lanes::first_n(threads), frame);
         self.registers.width = width;
-        self.registers.reserve(frame, grid.memory.junk);
         self.stack.clear(width);
         (self.first_thread, self.latest_reads, self.parked_steps) = (first_thread, [0; 8], 0);
     }
 }
 
 impl Registers {
-    pub fn reserve(&mut self, frame: Frame, junk: u64) {
-        if self.cells.len() < frame.end {
-            self.cells.resize(frame.end, junk);
+    pub fn reserve(&mut self, cells: usize, junk: u64) {
+        if self.cells.len() < cells {
+            self.cells.resize(cells, junk);
         }
     }
 
@@ -70,6 +71,11 @@ impl Registers {
     pub fn row_mut(&mut self, frame: usize, row: Row) -> &mut [u64] {
         let start = frame + row.start as usize;
         &mut self.cells[start..start + self.width]
+    }
+
+    #[inline(always)]
+    pub fn frame_mut(&mut self, frame: Frame) -> &mut [u64] {
+        &mut self.cells[frame.start..]
     }
 
     /// The row at a fixed position in a frame, where a parameter or a result is.

@@ -88,7 +88,9 @@ impl<'a> Parser<'a> {
             match name {
                 "maxntid" => function.max_threads = Some(self.product()?),
                 "reqntid" => function.required_threads = Some(self.product()?),
-                "minnctapersm" | "maxnctapersm" | "maxnreg" => _ = self.product()?,
+                "minnctapersm" | "maxclusterrank" | "maxnctapersm" | "maxnreg" => {
+                    _ = self.product()?
+                }
                 "pragma" => self.lexer.skip_past(';')?,
                 "noreturn" => {}
                 _ => return Err(Error::Unsupported { line, instruction: format!(".{name}") }),

@@ -147,11 +147,7 @@ fn run_on_host(source: &str, inputs: &[u8]) -> Vec<u8> {
 }
 
 fn compile(source: &str, (compiler, flags): (&str, &str), more_flags: &str) -> Option<String> {
-    if Command::new(compiler).arg("--version").output().is_err() {
-        assert!(std::env::var_os("CI").is_none(), "{compiler} is missing");
-        eprintln!("skipped {source}: {compiler} is missing");
-        return None;
-    }
+    let compiler = ompcc_tests::tool_or_skip(compiler)?;
     let ptx = tempfile::NamedTempFile::new().unwrap();
     let flags = flags.split_whitespace().chain(more_flags.split_whitespace());
     output_of(
