@@ -187,7 +187,7 @@ impl Lowering<'_> {
         self.atomic_modify(place, atomic, nand).old
     }
 
-    fn fetch_extreme(
+    pub(crate) fn fetch_extreme(
         &mut self,
         is_least: bool,
         place: &Place,
@@ -224,7 +224,7 @@ impl Lowering<'_> {
             .value(self.builder.type_of(value), OpKind::AtomicUpdate { op, address, value, atomic })
     }
 
-    fn compare_exchange(
+    pub(crate) fn compare_exchange(
         &mut self,
         address: Operand,
         expected: Operand,
@@ -305,7 +305,7 @@ fn hardware_op(operator: BinaryOperator, place: &Place, computation: &Type) -> O
     }
 }
 
-fn order(order: MemoryOrder) -> Order {
+pub(crate) fn order(order: MemoryOrder) -> Order {
     match order {
         MemoryOrder::Relaxed => Order::Relaxed,
         MemoryOrder::Acquire => Order::Acquire,
@@ -315,7 +315,7 @@ fn order(order: MemoryOrder) -> Order {
     }
 }
 
-fn scope(scope: MemoryScope) -> Scope {
+pub(crate) fn scope(scope: MemoryScope) -> Scope {
     match scope {
         MemoryScope::System => Scope::System,
         MemoryScope::Device => Scope::Device,

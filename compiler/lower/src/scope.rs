@@ -178,7 +178,7 @@ impl Lowering<'_> {
         Place::new(self.storage(name, ty, ty.alignment() as u32), ty)
     }
 
-    fn storage(&mut self, name: Option<Symbol>, ty: &Type, align: u32) -> Operand {
+    pub(crate) fn storage(&mut self, name: Option<Symbol>, ty: &Type, align: u32) -> Operand {
         match self.size_of(ty) {
             Operand::Int(_, size) => self.builder.slot(name, size as u64, align),
             size => self.allocate_bytes(size, align),

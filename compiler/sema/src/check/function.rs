@@ -35,6 +35,8 @@ pub fn check_function(file: &FileScope, definition: &ast::FunctionDefinition) ->
         is_variadic: written.is_variadic,
         has_prototype: true,
     };
+    let body = Stmt { kind: StmtKind::Block(stmts), span: definition.body.span };
+    checker.openmp_finish_function(&body);
     let (diagnostics, host_diagnostics) = checker.take_diagnostics();
     Function {
         name: name.symbol,
@@ -44,7 +46,7 @@ pub fn check_function(file: &FileScope, definition: &ast::FunctionDefinition) ->
         label_count: checker.jumps.label_count(),
         addressed_labels,
         locals: checker.locals,
-        body: Stmt { kind: StmtKind::Block(stmts), span: definition.body.span },
+        body,
         diagnostics,
         host_diagnostics,
     }

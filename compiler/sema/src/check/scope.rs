@@ -85,6 +85,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn bind(&mut self, name: Symbol, binding: Binding) {
+        if let Binding::External(ty) = &binding {
+            self.openmp.block_externs.insert(name, ty.clone());
+        }
         self.innermost_scope().names.insert(name, binding);
     }
 

@@ -1,0 +1,246 @@
+//! How each variable that a target region uses reaches its kernel, by a clause or by the implicit
+//! rules (OpenMP 5.2 section 5.8.1).
+
+use super::codes::{self, BAD_LIST_ITEM, UNLISTED_VARIABLE};
+use super::sharing::{Listed, Sharing, may_change};
+use super::{
+    Capture, Construct, DeviceSymbolKind, HostValue, Item, Map, MapType, Passing, Reason, Root,
+    Selector, build,
+};
+use crate::check::{Checked, Checker};
+use crate::hir::{Expr, ExprKind, Node, Stmt, Storage, Uses, Variable};
+use crate::types::POINTER_SIZE;
+use indexmap::IndexMap;
+use ompcc_syntax::ast::{Clause, ClauseKind, Directive, Keyword};
+
+/// A target region whose data environment is being worked out.
+pub struct Environment<'a> {
+    pub sharing: &'a Sharing<'a>,
+    pub body: &'a Stmt,
+    /// The explicit maps at first; the implicit ones are added.
+    pub maps: Vec<Map>,
+}
+
+impl Checker<'_> {
+    pub(super) fn captures(
+        &mut self,
+        region: &mut Environment,
+        uses: &Uses,
+        host_values: &[Capture],
+    ) -> Vec<Capture> {
+        let changed = changed_by_teams(region.body);
+        let mut captures = vec![];
+        for (variable, usage) in uses.free() {
+            if host_values.iter().any(|it| it.item.variable == variable) {
+                continue;
+            }
+            let item = self.item(variable, usage.first);
+            let capture = self.passing(region, &item);
+            let Some((passing, reason)) = self.recover(capture).flatten() else { continue };
+            let passing = match passing {
+                Passing::Value if changed.contains(&variable) || !fits_parameter(&item) => {
+                    Passing::PrivateCopy
+                }
+                Passing::Pointer if changed.contains(&variable) => Passing::PointerCopy,
+                other => other,
+            };
+            captures.push(Capture { item, passing, reason });
+        }
+        captures.extend_from_slice(host_values);
+        captures
+    }
+
+    /// `None` for a variable that the device has of its own.
+    fn passing(
+        &mut self,
+        region: &mut Environment,
+        item: &Item,
+    ) -> Checked<Option<(Passing, Reason)>> {
+        use ClauseKind::*;
+        if let Some(Storage::ArraySize { spelling }) =
+            item.local().map(|id| &self.local(id).storage)
+        {
+            let what = "an array whose size the host has no name for";
+            let size = spelling.clone().ok_or_else(|| codes::unsupported(item.span, what))?;
+            return Ok(Some((Passing::Computed(HostValue::Size(size)), Reason::HostValue)));
+        }
+        let find = |kinds: &[ClauseKind]| region.sharing.find(item.variable, kinds);
+        let is_mapped = find(&[Map]).is_some();
+        let by_clause =
+            |passing, listed: &Listed| Ok(Some((passing, Reason::Clause(listed.clause.span))));
+        if let Some(listed) = find(&[IsDevicePtr, HasDeviceAddr]) {
+            let is_whole =
+                listed.clause.kind == HasDeviceAddr && listed.written.span == listed.item.span;
+            return by_clause(
+                if is_whole || !item.ty.is_pointer() {
+                    Passing::DeviceAddress
+                } else {
+                    Passing::Value
+                },
+                listed,
+            );
+        }
+        if let Some(listed) =
+            find(&[Firstprivate, Private]).filter(|_| !is_mapped && find(&[Lastprivate]).is_none())
+        {
+            return by_clause(Passing::Value, listed);
+        }
+        if let Some(kind) = self.residence(item) {
+            if kind == DeviceSymbolKind::Link && !is_mapped {
+                region.maps.push(self.implicit_map(item, None, MapType::Tofrom, Reason::Link));
+            }
+            return Ok(None);
+        }
+        if let Some(listed) = find(&[Map]) {
+            return by_clause(self.partly_mapped(region, item), listed);
+        }
+        if let Some(listed) = find(&[Reduction, InReduction, Lastprivate, Linear]) {
+            let reason = Reason::Result(listed.clause.span);
+            let mut map =
+                self.map_of(listed.written, listed.clause, MapType::Tofrom, None, reason)?;
+            map.modifiers.always = listed.clause.kind == InReduction;
+            let is_indirect =
+                map.locator.steps.first().is_some_and(|step| step.is_through_pointer());
+            region.maps.push(map);
+            return Ok(Some((
+                if is_indirect { Passing::Pointer } else { Passing::Mapped },
+                reason,
+            )));
+        }
+        self.by_default(region, item).map(Some)
+    }
+
+    /// How the variable comes to be on the device, if it is there with no help from the region.
+    fn residence(&self, item: &Item) -> Option<DeviceSymbolKind> {
+        let (is_team_local, declared) = match item.variable {
+            Variable::Local(id) => {
+                (matches!(&self.local(id).storage, Storage::Static(it) if it.is_block_shared), None)
+            }
+            Variable::Global(name) => (
+                self.file.global(name).is_some_and(|global| global.attributes.is_block_shared),
+                self.file
+                    .openmp
+                    .device_symbols
+                    .get(&name)
+                    .filter(|it| it.device_type != super::DeviceType::Host),
+            ),
+        };
+        if is_team_local { Some(DeviceSymbolKind::Local) } else { declared.map(|it| it.kind) }
+    }
+
+    /// A variable that `map` clauses name. Where they name only some of it, or only what it points
+    /// to, the rest that the region uses is mapped too.
+    fn partly_mapped(&mut self, region: &mut Environment, item: &Item) -> Passing {
+        let own = region.maps.iter().filter(|map| map.locator.root == Root::Variable(item.name));
+        let paths: Vec<_> = own.map(|map| map.locator.steps.clone()).collect();
+        let stored: Vec<_> =
+            paths.iter().filter(|path| !path.iter().any(|it| it.is_through_pointer())).collect();
+        if stored.is_empty() && item.ty.is_pointer() {
+            return Passing::Pointer;
+        }
+        if stored.is_empty() {
+            region.maps.push(self.implicit_map(item, None, MapType::Tofrom, Reason::Aggregate));
+        } else if !stored.iter().any(|path| path.is_empty()) {
+            for (name, ty) in used_members(item.variable, region.body) {
+                if !paths.iter().any(|path| path.first() == Some(&Selector::Member(name))) {
+                    region.maps.push(self.implicit_map(
+                        item,
+                        Some((name, ty)),
+                        MapType::Tofrom,
+                        Reason::Aggregate,
+                    ));
+                }
+            }
+        }
+        Passing::Mapped
+    }
+
+    fn by_default(&mut self, region: &mut Environment, item: &Item) -> Checked<(Passing, Reason)> {
+        let (behaviour, reason) = match defaultmap(region.sharing.directive, item) {
+            Some((behaviour, clause)) => (behaviour, Reason::Defaultmap(clause.span)),
+            None if item.ty.is_pointer() => return Ok((Passing::Pointer, Reason::Pointer)),
+            None if item.ty.is_scalar() => (Keyword::Firstprivate, Reason::Scalar),
+            None => (Keyword::Tofrom, Reason::Aggregate),
+        };
+        if item.ty.size().is_none() {
+            let message = format!("'{}' cannot be mapped, because its size is unknown", item.name);
+            return Err(BAD_LIST_ITEM.at(item.span, message).help("map a section of it").into());
+        }
+        match (behaviour, reason) {
+            (Keyword::Firstprivate | Keyword::Private, _) => return Ok((Passing::Value, reason)),
+            (Keyword::None, Reason::Defaultmap(clause)) => {
+                let message = format!("'{}' needs a 'map' or data-sharing clause", item.name);
+                return Err(UNLISTED_VARIABLE
+                    .at(item.span, message)
+                    .label(clause, "because of this clause")
+                    .into());
+            }
+            _ => {}
+        }
+        let mut map = self.implicit_map(
+            item,
+            None,
+            MapType::of_keyword(behaviour).unwrap_or(MapType::Tofrom),
+            reason,
+        );
+        map.modifiers.present = behaviour == Keyword::Present;
+        map.modifiers.in_place = behaviour == Keyword::SelfMap;
+        region.maps.push(map);
+        Ok((Passing::Mapped, reason))
+    }
+
+    /// Whether the variable is a scalar that the region gets a copy of, if no clause names it.
+    pub(super) fn is_implicitly_firstprivate(&self, target: &Directive, item: &Item) -> bool {
+        item.ty.is_scalar() && defaultmap(target, item).is_none() && self.residence(item).is_none()
+    }
+}
+
+/// What a `defaultmap` clause says of the variable, unless that is the usual rule.
+fn defaultmap<'a>(target: &'a Directive, item: &Item) -> Option<(Keyword, &'a Clause)> {
+    let category = match &item.ty {
+        ty if ty.is_pointer() => Keyword::Pointer,
+        ty if ty.is_scalar() => Keyword::Scalar,
+        _ => Keyword::Aggregate,
+    };
+    let covers = |clause: &&Clause| {
+        clause.keywords().nth(1).is_none_or(|it| it == category || it == Keyword::All)
+    };
+    let clause = target.clauses_of(ClauseKind::Defaultmap).find(covers)?;
+    Some((clause.keywords().next().filter(|it| *it != Keyword::Default)?, clause))
+}
+
+fn fits_parameter(item: &Item) -> bool {
+    item.ty.is_scalar() && item.ty.fixed_size().is_some_and(|size| size <= POINTER_SIZE)
+}
+
+/// The variables that teams share and may change. Each team would have its own copy of a parameter.
+pub fn changed_by_teams(body: &Stmt) -> Vec<Variable> {
+    let mut uses = Uses::default();
+    Node::Stmt(body).walk(&mut |node| {
+        if let Some(Construct::Teams(_)) = Construct::of(node) {
+            uses.add(node);
+        }
+    });
+    let is_observable = |usage| may_change(usage) && (usage.is_read || usage.is_address_taken);
+    uses.free().filter(|(_, usage)| is_observable(usage)).map(|(variable, _)| variable).collect()
+}
+
+fn used_members(
+    variable: Variable,
+    body: &Stmt,
+) -> IndexMap<ompcc_source::Symbol, &crate::types::Type> {
+    let mut members = IndexMap::new();
+    build::contains(body, |node| {
+        if let Node::Expr(Expr {
+            kind: ExprKind::Member { base, name: Some(name), bits: None, .. },
+            ty,
+            ..
+        }) = node
+            && base.kind == ExprKind::Variable(variable)
+        {
+            members.insert(*name, ty);
+        }
+        false
+    });
+    members
+}

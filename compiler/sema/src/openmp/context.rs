@@ -1,0 +1,110 @@
+//! What the checker remembers of the directives around the statement at hand.
+
+use super::declarations::Definition;
+use super::warnings::LostWrite;
+use super::{LaunchClause, ReductionItem, Site, build};
+use crate::check::Checker;
+use crate::hir::{Stmt, Variable};
+use crate::types::Type;
+use ompcc_source::{Span, Symbol};
+use ompcc_syntax::ast::{self, ClauseKind, Directive, DirectiveKind, Keyword, TokenRange};
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub(crate) struct State {
+    /// Outermost first.
+    pub(super) enclosing: Vec<Enclosing>,
+    /// The launch clauses that the `target` being checked has met so far.
+    pub(super) num_teams: Option<LaunchClause>,
+    pub(super) thread_limits: Vec<LaunchClause>,
+    /// The directives of this function's kernels, by line.
+    pub(super) kernels: FxHashMap<u32, Vec<TokenRange>>,
+    /// The reductions and mappers declared in blocks, each with the name that marks its scope.
+    pub(super) definitions: Vec<(Symbol, Definition)>,
+    /// The reductions that the `teams` being checked takes over from the loops inside it.
+    pub(super) team_reductions: Vec<ReductionItem>,
+    /// The variable and the directive of each mapper whose clauses are being checked.
+    pub(super) open_mappers: Vec<(Symbol, Span)>,
+    pub(super) lost_writes: Vec<LostWrite>,
+    /// The types of the globals that blocks declare, which a region may use after such a block.
+    pub block_externs: FxHashMap<Symbol, Type>,
+}
+
+pub(super) struct Enclosing {
+    pub directive: Directive,
+    /// The variables that its clauses name.
+    pub listed: Vec<(Variable, ClauseKind)>,
+    /// The locals from this number on are declared inside.
+    first_local: u32,
+    /// Where its statement starts, if that is a single directive in any number of braces.
+    pub sole_directive: Option<Span>,
+}
+
+impl State {
+    pub(super) fn target(&self) -> Option<&Enclosing> {
+        self.enclosing.iter().rfind(|it| it.directive.has_leaf(DirectiveKind::Target))
+    }
+
+    /// The enclosing leaves, innermost first, but for those that only inform or transform.
+    pub(super) fn leaves(&self) -> impl Iterator<Item = (DirectiveKind, &Enclosing)> {
+        use DirectiveKind::*;
+        let all = self.enclosing.iter().rev();
+        all.flat_map(|it| it.directive.leaves.iter().rev().map(move |leaf| (*leaf, it)))
+            .filter(|(leaf, _)| !matches!(leaf, Assume | Nothing | TargetData))
+    }
+}
+
+impl Enclosing {
+    pub fn declares(&self, variable: Variable) -> bool {
+        matches!(variable, Variable::Local(local) if local.0 >= self.first_local)
+    }
+
+    /// The first clause that names the variable.
+    pub fn clause_for(&self, variable: Variable) -> Option<ClauseKind> {
+        self.listed.iter().find(|(listed, _)| *listed == variable).map(|(_, kind)| *kind)
+    }
+
+    pub fn default_sharing(&self) -> Option<Keyword> {
+        self.directive.clause(ClauseKind::Default)?.keywords().next()
+    }
+}
+
+impl Checker<'_> {
+    /// Runs `check` with the directive as the innermost enclosing one.
+    pub(super) fn inside<T>(
+        &mut self,
+        site: Site,
+        listed: Vec<(Variable, ClauseKind)>,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.openmp.enclosing.push(Enclosing {
+            directive: site.directive.clone(),
+            listed,
+            first_local: self.locals.len() as u32,
+            sole_directive: site.body.and_then(sole_directive),
+        });
+        let result = check(self);
+        self.openmp.enclosing.pop();
+        result
+    }
+
+    /// The statement of a directive that has no data environment.
+    pub(super) fn plain_body(&mut self, site: Site) -> Stmt {
+        let Some(body) = site.body else { return build::nothing(site.directive.span) };
+        let is_structured = !site.directive.leaves.is_empty();
+        self.inside(site, vec![], |checker| {
+            if is_structured { checker.structured_block(body, false) } else { checker.stmt(body) }
+        })
+    }
+}
+
+fn sole_directive(stmt: &ast::Stmt) -> Option<Span> {
+    match &stmt.kind {
+        ast::StmtKind::Directive { directive, .. } => Some(directive.span),
+        ast::StmtKind::Block(stmts) => {
+            let mut filled = stmts.iter().filter(|it| it.kind != ast::StmtKind::Empty);
+            filled.next().filter(|_| filled.next().is_none()).and_then(sole_directive)
+        }
+        _ => None,
+    }
+}

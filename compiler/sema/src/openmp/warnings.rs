@@ -1,0 +1,205 @@
+//! Warnings about the classic slips, each only where the program is all but certainly wrong.
+
+use super::codes::{BARE_POINTER_MAP, MISSING_REDUCTION, NOT_COPIED_BACK};
+use super::sharing::{self, Sharing};
+use super::{Capture, Construct, Item, Map, Passing, Private, Reason, Root, build};
+use crate::check::Checker;
+use crate::hir::{BinaryOperator, Expr, ExprKind, Node, Stmt, StmtKind, Uses, Variable};
+use ompcc_source::Span;
+use ompcc_syntax::ast::{ClauseKind, Directive, DirectiveKind};
+
+/// A change that a target region makes to its own copy of a scalar.
+pub struct LostWrite {
+    item: Item,
+    write: Span,
+    region: Span,
+}
+
+impl Checker<'_> {
+    /// `sum += x` in every thread, on one shared variable.
+    pub(super) fn warn_of_shared_sums(
+        &mut self,
+        sharing: &Sharing,
+        body: &Stmt,
+        uses: &Uses,
+        privates: &[Private],
+    ) {
+        use DirectiveKind::{Parallel, Target, Teams};
+        let directive = sharing.directive;
+        let is_on_device = directive.has_leaf(Target) || self.openmp.target().is_some();
+        let is_alone = |kind| directive.clause(kind).is_some_and(|it| self.is_one(it));
+        let is_concurrent = (directive.has_leaf(Parallel)
+            && !is_alone(ClauseKind::NumThreads)
+            && !is_alone(ClauseKind::ThreadLimit))
+            || (directive.has_leaf(Teams) && !is_alone(ClauseKind::NumTeams));
+        if !is_on_device || !is_concurrent || sharing::synchronises(directive, body, uses) {
+            return;
+        }
+        for (variable, span, operator) in unconditional_updates(body) {
+            let is_own = matches!(variable, Variable::Local(id) if uses.declared.contains(&id))
+                || privates.iter().any(|it| it.item.variable == variable)
+                || sharing
+                    .find(variable, &[ClauseKind::Reduction, ClauseKind::Lastprivate])
+                    .is_some();
+            if !is_own {
+                let name = self.item(variable, span).name;
+                let warning = MISSING_REDUCTION
+                    .at(
+                        span,
+                        format!("many threads update '{name}' at once, so updates will be lost"),
+                    )
+                    .label(directive.name_span, "its iterations run in parallel")
+                    .help(format!("add 'reduction({operator}: {name})'"));
+                self.report(warning);
+            }
+        }
+    }
+
+    fn is_one(&self, clause: &ompcc_syntax::ast::Clause) -> bool {
+        matches!(&clause.arguments[..], [value] if super::selector::score_of(value) == Some(1))
+    }
+
+    /// `map(p)` copies the pointer, where `map(p[0:n])` was meant.
+    pub(super) fn warn_of_bare_pointers(
+        &mut self,
+        maps: &[Map],
+        captures: &[Capture],
+        body: &Stmt,
+    ) {
+        if self
+            .file
+            .openmp
+            .requirements
+            .iter()
+            .any(|it| matches!(it, ClauseKind::UnifiedSharedMemory | ClauseKind::UnifiedAddress))
+        {
+            return;
+        }
+        for Capture { item, .. } in
+            captures.iter().filter(|it| it.item.ty.is_pointer() && it.passing == Passing::Mapped)
+        {
+            let mut own = maps.iter().filter(|map| map.locator.root == Root::Variable(item.name));
+            let Some(map) =
+                own.next().filter(|map| !map.reason.is_implicit() && own.next().is_none())
+            else {
+                continue;
+            };
+            let is_set =
+                Uses::of_stmt(body).variables.get(&item.variable).is_some_and(sharing::may_change);
+            if let Some(access) = dereference_of(item.variable, body).filter(|_| !is_set) {
+                let name = item.name;
+                let warning = BARE_POINTER_MAP
+                    .at(
+                        map.locator.span,
+                        format!("this maps the pointer '{name}', not what it points to"),
+                    )
+                    .label(access, "the device follows a host address here")
+                    .help(format!("map a section, as in '{name}[0:count]'"));
+                self.report(warning);
+            }
+        }
+    }
+
+    pub(super) fn note_lost_writes(
+        &mut self,
+        directive: &Directive,
+        captures: &[Capture],
+        uses: &Uses,
+    ) {
+        let copies = captures.iter().filter(|capture| capture.reason == Reason::Scalar);
+        self.openmp.lost_writes.extend(copies.filter_map(|Capture { item, .. }| {
+            let write = uses.variables.get(&item.variable)?.first_write?;
+            Some(LostWrite { item: item.clone(), write, region: directive.span })
+        }));
+    }
+
+    /// Warns where the host's next use of such a scalar reads it.
+    pub(crate) fn openmp_finish_function(&mut self, body: &Stmt) {
+        for LostWrite { item: Item { variable, name, .. }, write, region } in
+            std::mem::take(&mut self.openmp.lost_writes)
+        {
+            if let Some(read) = read_after(region, variable, body) {
+                let warning = NOT_COPIED_BACK
+                    .at(write, format!("this changes the device's copy of '{name}', which is never copied back"))
+                    .label(read, "the host still sees the old value here")
+                    .note("a scalar that no clause names is firstprivate in a target region")
+                    .help(format!("add 'map(tofrom: {name})' to the target directive, or 'firstprivate({name})' if this is meant"));
+                self.reporting(true, |checker| checker.report(warning));
+            }
+        }
+    }
+}
+
+/// The sums and products that every iteration adds to, outside any construct that could guard them.
+fn unconditional_updates(stmt: &Stmt) -> Vec<(Variable, Span, &'static str)> {
+    match &stmt.kind {
+        StmtKind::Expr(expr) => accumulation(expr).into_iter().collect(),
+        StmtKind::Block(stmts) => stmts.iter().flat_map(unconditional_updates).collect(),
+        StmtKind::For(inner) => unconditional_updates(&inner.body),
+        _ => vec![],
+    }
+}
+
+fn accumulation(expr: &Expr) -> Option<(Variable, Span, &'static str)> {
+    let (place, operator) = match &expr.without_conversions().kind {
+        ExprKind::Update(update) => (&update.place, update.operator),
+        ExprKind::Assign { place, value } => match &value.without_conversions().kind {
+            ExprKind::Binary(operator, left, _) if left.as_variable() == place.as_variable() => {
+                (&**place, *operator)
+            }
+            _ => return None,
+        },
+        _ => return None,
+    };
+    let sign = match operator {
+        BinaryOperator::Add | BinaryOperator::Subtract => "+",
+        BinaryOperator::Multiply => "*",
+        _ => return None,
+    };
+    place
+        .as_variable()
+        .filter(|_| !place.ty.qualifiers.is_atomic)
+        .map(|variable| (variable, expr.span, sign))
+}
+
+fn dereference_of(variable: Variable, body: &Stmt) -> Option<Span> {
+    build::find(body, |node| {
+        let Node::Expr(Expr { kind: ExprKind::Dereference(pointer), span, .. }) = node else {
+            return None;
+        };
+        let base =
+            if let ExprKind::Offset { pointer, .. } = &pointer.kind { pointer } else { pointer };
+        (base.as_variable() == Some(variable)).then_some(*span)
+    })
+}
+
+/// The host's first mention of the variable after the region, if that reads it.
+fn read_after(region: Span, variable: Variable, body: &Stmt) -> Option<Span> {
+    fn search(
+        node: Node,
+        region: Span,
+        variable: Variable,
+        is_after: &mut bool,
+    ) -> Option<Option<Span>> {
+        match (node, Construct::of(node)) {
+            (_, Some(Construct::Offload(offload, _))) if offload.kernel.is_some() => {
+                *is_after |= offload.span == region;
+                return None;
+            }
+            (Node::Expr(expr), _) if *is_after => match &expr.kind {
+                ExprKind::Load(place) if place.kind == ExprKind::Variable(variable) => {
+                    return Some(Some(expr.span));
+                }
+                ExprKind::Variable(mentioned) if *mentioned == variable => return Some(None),
+                _ => {}
+            },
+            _ => {}
+        }
+        let mut found = None;
+        node.for_each_child(&mut |child| {
+            found = found.or_else(|| search(child, region, variable, is_after))
+        });
+        found
+    }
+    search(Node::Stmt(body), region, variable, &mut false).flatten()
+}
