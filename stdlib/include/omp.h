@@ -176,8 +176,8 @@ int omp_target_memcpy_rect(void *, const void *, __SIZE_TYPE__, int, const __SIZ
 /* Only the host compiler knows how to wait on its dependence objects, so the asynchronous
  * routines are defined here. Each is a task that is never deferred. */
 static __inline__ void __ompcc_await(int __count, omp_depend_t *__objects) {
-  while (__count-- > 0) {
-#pragma omp task if (0) depend(depobj : __objects[__count])
+  for (; __count > 0; __count--, __objects++) {
+#pragma omp task if (0) depend(depobj : *__objects)
     __asm__ __volatile__("");
   }
 }

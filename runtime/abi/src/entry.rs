@@ -90,7 +90,7 @@ entry_points! {
         base: Address,
         pointer: Address
     ) -> ();
-    /// Repeats the last item of an update `count` times, `stride` bytes apart. The innermost
+    /// Repeats the last item `count` times, `stride` bytes apart. The innermost
     /// dimension comes first.
     fn __ompcc_repeat(construct: Handle, count: usize, stride: usize) -> ();
     /// Adds the kernel's next parameter: the variable at `address`, passed as [`capture`] says.
@@ -132,6 +132,8 @@ pub mod map_flags {
     /// The item is a structure's pointer member, named only as the base of another item. It gets
     /// storage when it is mapped along with other members.
     pub const BASE_POINTER: u32 = 1 << 7;
+    /// `self`: the device must use the host's own storage.
+    pub const IN_PLACE: u32 = 1 << 8;
 }
 
 /// What a kernel receives for a variable.
@@ -144,8 +146,8 @@ pub mod capture {
     pub const MAPPED: u32 = 2;
     /// The address of a device copy made for this launch alone.
     pub const PRIVATE_COPY: u32 = 3;
-    /// The variable's address, which is a device address already.
-    pub const DEVICE_ADDRESS: u32 = 4;
+    /// The address of such a copy of a pointer, whose value is translated first.
+    pub const POINTER_COPY: u32 = 4;
 }
 
 /// How a variable of the device code relates to the host.

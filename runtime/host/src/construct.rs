@@ -13,7 +13,7 @@ pub struct Construct {
     /// Its `file:line`.
     pub place: &'static str,
     pub items: Vec<Item>,
-    /// For `target update`: an item's index, and a dimension along which it repeats.
+    /// For sections of several dimensions: an item's index, and a dimension along which it repeats.
     pub dimensions: Vec<(usize, Dimension)>,
     pub kernel: &'static str,
     pub captures: Vec<Capture>,
@@ -31,25 +31,37 @@ pub enum Capture {
     Value(Vec<u8>),
     PrivateCopy(Vec<u8>),
     Mapped(HostBytes),
-    Pointer { address: usize, value: usize },
+    Pointer { address: usize, value: usize, is_copied: bool },
 }
 
 impl Construct {
     pub fn enter_data(&mut self) -> Result<()> {
+        self.expand_items();
         Environment::lock(&mut self.device.begin(self.place)?).enter(&mut self.items, false)
     }
 
     pub fn exit_data(&mut self) -> Result<()> {
+        self.expand_items();
         Environment::lock(&mut self.device.begin(self.place)?).exit(&self.items)
     }
 
     pub fn update(&mut self) -> Result<()> {
+        Environment::lock(&mut self.device.begin(self.place)?).update(self.contiguous_items())
+    }
+
+    pub fn expand_items(&mut self) {
+        if !self.dimensions.is_empty() {
+            self.items = self.contiguous_items().collect();
+            self.dimensions.clear();
+        }
+    }
+
+    fn contiguous_items(&self) -> impl Iterator<Item = Item> {
         let mut repeats = self.dimensions.iter().peekable();
-        let pieces = self.items.iter().enumerate().flat_map(|(index, item)| {
+        self.items.iter().enumerate().flat_map(move |(index, item)| {
             let own = std::iter::from_fn(|| repeats.next_if(|(owner, _)| *owner == index));
-            pieces(*item, own.map(|(_, dimension)| *dimension).collect())
-        });
-        Environment::lock(&mut self.device.begin(self.place)?).update(pieces)
+            pieces(*item, own.map(|(_, dimension)| [*dimension]).collect())
+        })
     }
 
     pub fn device_address(&mut self, address: usize) -> Result<u64> {
@@ -60,8 +72,8 @@ impl Construct {
 
 /// The contiguous pieces of a strided section.
 #[allow(unsafe_code)]
-fn pieces(item: Item, dimensions: Vec<Dimension>) -> impl Iterator<Item = Item> {
-    let (bytes, offsets) = rows(item.host.len(), dimensions.iter().map(|d| [*d]).collect());
+fn pieces(item: Item, dimensions: Vec<[Dimension; 1]>) -> impl Iterator<Item = Item> {
+    let (bytes, offsets) = rows(item.host.len(), dimensions);
     offsets.map(move |[offset]| {
         // SAFETY: each piece is part of the section that the program named.
         let host = unsafe { HostBytes::new(item.host.start().wrapping_add(offset), bytes) };

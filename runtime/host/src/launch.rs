@@ -31,6 +31,7 @@ impl Construct {
         if parameters.len() != self.captures.len() {
             return Err("the host and device code disagree on the kernel's parameters".into());
         }
+        self.expand_items();
         let pinned = self.pin_reduced_variables(queue, parameters)?;
         self.enter(queue)?;
         let private_copies = self.make_private_copies(queue, parameters)?;
@@ -91,13 +92,14 @@ impl Construct {
         let mut environment = Environment::lock(queue);
         environment.enter(&mut self.items, true)?;
         for capture in &mut self.captures {
-            let (host, pointer) = match *capture {
-                Capture::Mapped(variable) => (variable.start(), None),
-                Capture::Pointer { address, value } => (value, Some(address)),
+            let (host, pointer, is_copied) = match *capture {
+                Capture::Mapped(variable) => (variable.start(), None, false),
+                Capture::Pointer { address, value, is_copied } => (value, Some(address), is_copied),
                 Capture::Value(_) | Capture::PrivateCopy(_) => continue,
             };
             let own_items = self.items.iter().filter(|item| item.pointer == pointer);
-            *capture = Capture::address(environment.translate(host, own_items));
+            let bytes = environment.translate(host, own_items).to_le_bytes().into();
+            *capture = if is_copied { Capture::PrivateCopy(bytes) } else { Capture::Value(bytes) };
         }
         Ok(())
     }
@@ -151,7 +153,7 @@ impl Construct {
 }
 
 impl Capture {
-    pub fn address(address: u64) -> Capture {
+    fn address(address: u64) -> Capture {
         Capture::Value(address.to_le_bytes().into())
     }
 

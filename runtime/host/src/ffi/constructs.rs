@@ -105,13 +105,16 @@ unsafe extern "C" fn __ompcc_repeat(handle: Handle, count: usize, stride: usize)
 unsafe extern "C" fn __ompcc_capture(handle: Handle, kind: u32, address: Address, size: usize) {
     let (construct, host) = unsafe { (construct(handle), HostBytes::new(address as usize, size)) };
     construct.captures.push(match kind {
-        capture::POINTER => {
+        capture::POINTER | capture::POINTER_COPY => {
             let value = unsafe { address.cast::<usize>().read_unaligned() };
-            Capture::Pointer { address: host.start(), value }
+            Capture::Pointer {
+                address: host.start(),
+                value,
+                is_copied: kind == capture::POINTER_COPY,
+            }
         }
         capture::MAPPED => Capture::Mapped(host),
         capture::PRIVATE_COPY => Capture::PrivateCopy(host.bytes().into()),
-        capture::DEVICE_ADDRESS => Capture::address(address as u64),
         _ => Capture::Value(host.bytes().into()),
     });
 }

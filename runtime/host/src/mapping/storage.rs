@@ -3,7 +3,7 @@
 use super::{Block, Entry, Item, Lifetime, Table};
 use crate::Result;
 use crate::device::{Origin, Queue};
-use ompcc_abi::entry::map_flags::{BASE_POINTER, CLOSE};
+use ompcc_abi::entry::map_flags::{BASE_POINTER, CLOSE, IN_PLACE};
 use ompcc_provider::ALIGNMENT;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -24,6 +24,12 @@ pub fn create(table: &mut Table, queue: &Queue, items: &[Item], is_for_kernel: b
             && table.overlapping(item.host.range()).next().is_none()
     };
     let mut absent: Vec<_> = items.iter().filter(needs_storage).collect();
+    if let Some(item) = absent.iter().find(|item| item.has(IN_PLACE)) {
+        return Err(format!(
+            "'{}' is mapped with 'self', which needs unified_shared_memory",
+            item.name
+        ));
+    }
     let families = families(&absent);
     absent.retain(|item| is_for_kernel || families[&item.base].has_named_member);
 

@@ -1,0 +1,103 @@
+//! Clauses in the forms that gcc 12 knows.
+
+use crate::offload::leaf_of;
+use crate::rewriter::Rewriter;
+use ompcc_syntax::ast::{
+    Clause, ClauseKind, Directive, DirectiveKind, Expr, ExprKind, Keyword, Modifier, ModifierKind,
+};
+
+impl Rewriter<'_> {
+    /// `None` drops the clause. `depend` is left to [`Self::dependences`].
+    pub fn clause(&self, directive: &Directive, clause: &Clause) -> Option<String> {
+        use ClauseKind::*;
+        let first = || clause.arguments.first().map(|it| self.spell(it.tokens));
+        match clause.kind {
+            Depend => None,
+            // Hints, and leave to do what the host's tasks and threads do anyway.
+            Memscope | Safesync | Threadset | Replayable | GraphId | GraphReset => None,
+            Message | Severity if !directive.has_leaf(DirectiveKind::Error) => None,
+            // Not waiting is never required.
+            Nowait if !clause.arguments.is_empty() => None,
+            Nowait if directive.has_leaf(DirectiveKind::Taskwait) => None,
+            // A region's allocators choose among the device's kinds of memory.
+            Allocate if self.constructs.contains(&DirectiveKind::Target) => None,
+            If if leaf_of(clause).is_none() && directive.leaves == [DirectiveKind::Teams] => {
+                self.condition_on_teams(directive, &first()?)
+            }
+            If if leaf_of(clause) == Some(DirectiveKind::Teams) => {
+                self.condition_on_teams(directive, &first()?)
+            }
+            NumThreads => Some(format!("num_threads({})", first()?)),
+            Destroy => Some("destroy".into()),
+            Update if clause.has(Keyword::Inoutset) => Some("update(inout)".into()),
+            Doacross if clause.has(Keyword::Source) => Some("depend(source)".into()),
+            Doacross => Some(format!("depend(sink: {})", self.list(&clause.arguments))),
+            Linear if !directive.has_leaf(DirectiveKind::DeclareSimd) => Some(self.linear(clause)),
+            _ => Some(self.without_leaf_modifier(clause)),
+        }
+    }
+
+    /// The directive's `depend` clauses. One on all memory becomes a wait, which is written first.
+    pub fn dependences(&mut self, directive: &Directive) -> String {
+        if self.awaits_all_memory(directive) {
+            self.pragma(directive.span, "taskwait");
+            return String::new();
+        }
+        // `inout` orders all that `inoutset` does, and more.
+        let clauses = directive.clauses_of(ClauseKind::Depend).map(|clause| {
+            let text = self.spell(clause.tokens);
+            if clause.has(Keyword::Inoutset) { text.replacen("inoutset", "inout", 1) } else { text }
+        });
+        clauses.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Waits here for what a directive depends on.
+    pub fn await_dependences(&mut self, directive: &Directive) {
+        let dependences = self.dependences(directive);
+        if !dependences.is_empty() {
+            self.pragma(directive.span, &format!("task if(0) {dependences}"));
+            // gcc deletes an empty task, with its dependences.
+            self.emit(directive.span, "__asm__ __volatile__(\"\");");
+        }
+    }
+
+    pub fn awaits_all_memory(&self, directive: &Directive) -> bool {
+        let mut items = directive.clauses_of(ClauseKind::Depend).flat_map(|it| &it.arguments);
+        items.any(|it| matches!(it.kind, ExprKind::Name(name) if name.as_str() == "omp_all_memory"))
+    }
+
+    pub fn clauses_as_written(&self, directive: &Directive, kind: ClauseKind) -> String {
+        let clauses: Vec<_> = directive.clauses_of(kind).map(|it| self.spell(it.tokens)).collect();
+        clauses.join(" ")
+    }
+
+    /// A false condition means one team, which a true one allows too.
+    fn condition_on_teams(&self, directive: &Directive, condition: &str) -> Option<String> {
+        let is_free = directive.clause(ClauseKind::NumTeams).is_none();
+        is_free.then(|| format!("num_teams(((void)({condition}), 1))"))
+    }
+
+    fn linear(&self, clause: &Clause) -> String {
+        let step = clause.modifiers.iter().find_map(|modifier| match &modifier.kind {
+            ModifierKind::Step(step) => Some(self.operand(step.tokens)),
+            _ => None,
+        });
+        format!("linear({} : {})", self.list(&clause.arguments), step.unwrap_or("1".into()))
+    }
+
+    /// Before OpenMP 6.0 only `if` could name the leaf that it is for.
+    fn without_leaf_modifier(&self, clause: &Clause) -> String {
+        let names_leaf = |modifier: &&Modifier| matches!(modifier.kind, ModifierKind::Directive(_));
+        if clause.kind == ClauseKind::If || !clause.modifiers.iter().any(|it| names_leaf(&it)) {
+            return self.spell(clause.tokens);
+        }
+        let others = clause.modifiers.iter().filter(|modifier| !names_leaf(modifier));
+        let modifiers: Vec<_> = others.map(|modifier| self.spell(modifier.tokens)).collect();
+        let colon = if modifiers.is_empty() || clause.arguments.is_empty() { "" } else { ":" };
+        format!("{}({}{colon}{})", clause.kind, modifiers.join(", "), self.list(&clause.arguments))
+    }
+
+    fn list(&self, items: &[Expr]) -> String {
+        items.iter().map(|item| self.spell(item.tokens)).collect::<Vec<_>>().join(", ")
+    }
+}

@@ -1,0 +1,127 @@
+//! The OpenMP that stays on the host, brought down to what gcc 12 knows.
+//!
+//! gcc rejects some newer forms and silently ignores others, so each is restated in older terms
+//! here, or dropped where it is only a hint.
+
+mod clauses;
+mod loops;
+mod metadirective;
+mod variants;
+
+pub use variants::Variants;
+
+use crate::codes::UNSUPPORTED_ON_HOST;
+use crate::rewriter::Rewriter;
+use ompcc_syntax::ast::{
+    ClauseKind, DeclareReduction, Directive, DirectiveArgument, DirectiveKind, Initializer,
+    ReductionIdentifier, ReductionInitializer, Stmt,
+};
+use ompcc_syntax::{Printer, Punctuator, TokenKind};
+
+impl<'a> Rewriter<'a> {
+    /// A directive within a function.
+    pub fn directive(&mut self, directive: &'a Directive, body: Option<&'a Stmt>) {
+        use DirectiveKind::*;
+        match directive.leaves.first() {
+            Some(Target | TargetData | TargetEnterData | TargetExitData | TargetUpdate) => {
+                self.offload(directive, body)
+            }
+            Some(Metadirective) => self.metadirective(directive, body),
+            Some(Dispatch) => self.dispatch(directive, body),
+            Some(Tile | Stripe | Reverse | Interchange) => self.transformed_loops(directive, body),
+            // These promise something or ask for speed, and change no result.
+            Some(Assume | Nothing | Unroll | Split | Fuse | Taskgraph) => {
+                self.optional_statement(body)
+            }
+            Some(DeclareMapper | DeclareTarget | Groupprivate) => self.optional_statement(body),
+            Some(Interop) => {
+                let message = "'interop' is not supported";
+                self.diagnostics.push(UNSUPPORTED_ON_HOST.at(directive.name_span, message));
+            }
+            Some(Task | Taskwait) if self.awaits_all_memory(directive) => {
+                self.printer.text("{");
+                self.kept_directive(directive, body);
+                self.pragma(directive.span, "taskwait");
+                self.printer.text("}");
+            }
+            _ => self.kept_directive(directive, body),
+        }
+    }
+
+    /// A directive at file scope.
+    pub fn declarative_directive(&mut self, directive: &'a Directive) {
+        use DirectiveKind::*;
+        match directive.leaves.first() {
+            Some(BeginDeclareVariant) => self.begin_variants(directive),
+            Some(EndDeclareVariant) => self.variants.end(),
+            _ if self.variants.is_eliding() => {}
+            Some(DeclareVariant) => self.variants.announce(directive, self.origin),
+            Some(Requires) => {
+                let order = self.clauses_as_written(directive, ClauseKind::AtomicDefaultMemOrder);
+                if !order.is_empty() {
+                    // gcc knows neither one-sided order, and `acq_rel` is at least as strong.
+                    let order = order.replace("acquire", "acq_rel").replace("release", "acq_rel");
+                    self.pragma(directive.span, &format!("requires {order}"));
+                }
+            }
+            Some(DeclareTarget | BeginDeclareTarget | EndDeclareTarget | DeclareMapper) => {}
+            Some(Assumes | BeginAssumes | EndAssumes | Groupprivate | Nothing) => {}
+            _ => self.kept_directive(directive, None),
+        }
+    }
+
+    fn kept_directive(&mut self, directive: &'a Directive, body: Option<&'a Stmt>) {
+        let tokens = self.locate(directive.tokens);
+        let is_understood = !directive.leaves.is_empty() && directive.errors.is_empty();
+        if !is_understood && self.input.tokens[tokens.start].kind == TokenKind::PragmaStart {
+            self.copy(tokens);
+            return self.body_within(&directive.leaves, body);
+        }
+        let clauses = directive.clauses.iter().filter_map(|it| self.clause(directive, it));
+        let clauses = clauses.collect::<Vec<_>>().join(" ");
+        let (argument, dependences) = (self.argument(directive), self.dependences(directive));
+        let name = directive.name();
+        self.pragma(directive.span, &format!("{name}{argument} {clauses} {dependences}"));
+        self.body_within(&directive.leaves, body);
+    }
+
+    /// What stands in parentheses after a directive's name.
+    fn argument(&self, directive: &Directive) -> String {
+        match &directive.argument {
+            Some(DirectiveArgument::List(list)) => {
+                let items: Vec<_> = list.iter().map(|item| self.spell(item.tokens)).collect();
+                format!("({})", items.join(", "))
+            }
+            Some(DirectiveArgument::Reduction(it)) => self.reduction_argument(directive, it),
+            Some(DirectiveArgument::Mapper(_)) | None => String::new(),
+        }
+    }
+
+    /// Puts the combiner inside the parentheses, wherever it was written.
+    fn reduction_argument(&self, directive: &Directive, reduction: &DeclareReduction) -> String {
+        let identifier = match reduction.identifier {
+            ReductionIdentifier::Named(name) => name.symbol.to_string(),
+            ReductionIdentifier::Operator(_) => {
+                let tokens = &self.input.tokens[self.locate(directive.tokens)];
+                let mut inside = tokens.iter().skip_while(|it| !it.is(Punctuator::LeftParen));
+                inside.nth(1).map_or(String::new(), |token| Printer::spell(&[*token]))
+            }
+        };
+        let types: Vec<_> = reduction.types.iter().map(|ty| self.spell(ty.tokens)).collect();
+        let initializer = match &reduction.initializer {
+            None => String::new(),
+            Some(ReductionInitializer::Call(call)) => {
+                format!("initializer({})", self.spell(call.tokens))
+            }
+            Some(ReductionInitializer::Value(value)) => {
+                let tokens = match value {
+                    Initializer::Expr(expr) => expr.tokens,
+                    Initializer::List(list) => list.tokens,
+                };
+                format!("initializer(omp_priv = {})", self.spell(tokens))
+            }
+        };
+        let (types, combiner) = (types.join(", "), self.spell(reduction.combiner.tokens));
+        format!("({identifier} : {types} : {combiner}) {initializer}")
+    }
+}
