@@ -13,11 +13,10 @@ use ompcc_sema::types::Type;
 
 impl Lowering<'_> {
     /// A result that goes by address is left in `destination`, if there is one.
-    pub(crate) fn call(&mut self, call: &Call, destination: Option<&Place>) -> Rvalue {
+    pub(crate) fn call(&mut self, call: &Call, ty: &Type, destination: Option<&Place>) -> Rvalue {
         if let Some(result) = self.inline_memory_function(call) {
             return Rvalue::Scalar(result);
         }
-        let ty = &call.signature.result.unqualified();
         match shape(ty) {
             Shape::Void => {
                 let operation = self.call_operation(call, None);

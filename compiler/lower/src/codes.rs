@@ -4,4 +4,3 @@ use ompcc_source::Code;
 
 pub const NOT_ON_DEVICE: Code = Code::error(600);
 pub const UNSUPPORTED_ATOMIC: Code = Code::error(601);
-pub const FORBIDDEN_JUMP: Code = Code::error(602);

@@ -44,7 +44,7 @@ impl Lowering<'_> {
             && expr.ty.is_record()
             && place.is_ordinary()
         {
-            self.at(expr.span, |lowering| lowering.call(call, Some(place)));
+            self.at(expr.span, |lowering| lowering.call(call, &expr.ty, Some(place)));
         } else {
             let value = self.value(expr);
             self.store(place, value);
@@ -95,7 +95,7 @@ impl Lowering<'_> {
             ExprKind::Statements(statements, value) => {
                 self.statement_expression(statements, value.as_deref())
             }
-            ExprKind::Call(call) => self.call(call, None),
+            ExprKind::Call(call) => self.call(call, ty, None),
             ExprKind::Builtin(builtin, operands) => self.builtin(*builtin, operands, ty),
             ExprKind::Atomic(atomic) => self.atomic_builtin(atomic),
             ExprKind::Unsupported(what) => {

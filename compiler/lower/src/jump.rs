@@ -3,7 +3,6 @@
 //! What a jump must free depends on where its label stands, which may be further on. So each
 //! jump goes through a block of its own, which is filled in once all the labels are known.
 
-use crate::codes;
 use crate::context::Lowering;
 use crate::scope::Position;
 use ompcc_ir::{self as ir, BinaryOp, BlockId, Comparison, Exit, Operand};
@@ -153,17 +152,16 @@ impl Lowering<'_> {
         switch_exit(address, cases, self.builder.new_block())
     }
 
+    /// Checking has ruled out the jumps that C and OpenMP forbid. That leaves those across the edge
+    /// of a region that lowering itself adds.
     fn exit_to(&mut self, from: Position, target: Option<Target>) -> Exit {
-        let problem = match target {
-            Some(target) if self.scopes.can_jump(from, target.position) => {
-                self.release(from, target.position);
-                return Exit::Jump(target.block);
-            }
-            Some(_) => "enters a statement expression or the scope of a variable-length array",
-            None => "enters or leaves an OpenMP construct",
+        let Some(target) = target.filter(|target| self.scopes.can_jump(from, target.position))
+        else {
+            self.refuse_feature("this jump");
+            return Exit::Unreachable;
         };
-        self.refuse(codes::FORBIDDEN_JUMP.at(self.builder.span, format!("this jump {problem}")));
-        Exit::Unreachable
+        self.release(from, target.position);
+        Exit::Jump(target.block)
     }
 }
 
