@@ -30,26 +30,29 @@ static void run_as_member(Dispatch dispatch, Outlined region, void *captures, u3
   THIS.controls = outer;
 }
 
-// Every thread of the team calls this; the first `threads` of them run the region.
-void __kmpc_run_partial_region(Dispatch dispatch, Outlined region, void *captures, u32 threads) {
-  int is_member = THIS.rank < threads;
-  if (is_member)
-    run_as_member(dispatch, region, captures, threads);
-  if (!IS_GENERIC && threads == THIS.team_size)
-    return;
-  // In lock step a barrier counts waves, so a wave with any member has joined as a whole.
-  int joined = __gpu_is_lock_step() ? WARP_ID * WARP_SIZE < threads : is_member;
-  if (joined) {
-    if (THIS.rank == 0)
-      region_has_ended = 1;
-    __kmpc_barrier_simple_generic();
-    __kmpc_barrier_simple_generic();
-  } else {
-    __kmpc_wait_outside_region();
-  }
+static void end_partial_region(void) {
+  if (THIS.rank == 0)
+    region_has_ended = 1;
+  __kmpc_barrier_simple_generic();
+  __kmpc_barrier_simple_generic();
 }
 
-static void run_serialized(Outlined region, void *captures) {
+// Every thread of the team calls this; the first `threads` of them run the region.
+void __kmpc_run_partial_region(Dispatch dispatch, Outlined region, void *captures, u32 threads) {
+  if (THIS.rank < threads) {
+    run_as_member(dispatch, region, captures, threads);
+    if (IS_GENERIC || threads < THIS.team_size)
+      end_partial_region();
+  } else if (!__gpu_is_lock_step() || WARP_ID * WARP_SIZE >= threads) {
+    __kmpc_wait_outside_region();
+  }
+  // In lock step a barrier counts waves, so the members stood for the rest of their wave, which waits here.
+  if (__gpu_is_lock_step())
+    __kmpc_syncwarp(ALL_LANES);
+}
+
+// A region inside another has one thread.
+void __kmpc_serialized_parallel(Outlined region, void *captures) {
   Controls outer = THIS.controls;
   THIS.level++;
   region(captures);
@@ -64,9 +67,10 @@ static u32 granted_threads(int condition, u32 num_threads) {
 
 // `num_threads` is 0 where there is no clause. In SPMD mode every thread of the team calls this,
 // and the compiler places the barriers around it.
-void __kmpc_parallel_51(int condition, u32 num_threads, Outlined region, void *captures, u64 size) {
-  if (CONFIGURATION.may_use_nested_parallelism && THIS.level > 0) {
-    run_serialized(region, captures);
+void __kmpc_parallel_51(int condition, u32 num_threads, Outlined region, void *captures, u64 size,
+                        int may_be_nested) {
+  if (may_be_nested && CONFIGURATION.may_use_nested_parallelism && THIS.level > 0) {
+    __kmpc_serialized_parallel(region, captures);
   } else if (IS_GENERIC) {
     __kmpc_run_on_workers(region, captures, size, granted_threads(condition, num_threads));
   } else if (CONFIGURATION.has_partial_regions) {

@@ -57,6 +57,8 @@ typedef struct {
   u32 shared_stack_top;
 } ThreadState;
 
+_Static_assert(sizeof(ThreadState) <= 96, "the compiler reserves this much");
+
 const KernelEnvironment *__gpu_environment(void);
 ThreadState *__gpu_thread_state(void);
 

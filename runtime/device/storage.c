@@ -37,8 +37,8 @@ void __kmpc_free_shared(void *memory, u64 size) {
     free(memory);
 }
 
-// This team's part of static shared memory that holds `size` bytes for each team of the block.
-void *__kmpc_team_storage(char *storage, u32 size) { return storage + THIS.team_in_block * size; }
+// Which part is this team's, of static shared memory that has one for each team of the block.
+u64 __kmpc_team_storage_index(void) { return THIS.team_in_block; }
 
 // Every thread of the region calls this; the one that ran the `single` gives its value to the rest.
 void __kmpc_copyprivate(void *variable, u64 size, int did_it) {

@@ -181,6 +181,22 @@ impl Builder {
         self.effect(OpKind::Store { address, value, align, access: Access::Plain });
     }
 
+    /// Like [`Builder::store`], for a `Bool` too.
+    pub fn store_any(&mut self, address: Operand, value: Operand) {
+        let is_bool = self.type_of(value) == Type::Bool;
+        let value = if is_bool { self.cast(Cast::ZeroExtend, value, Type::I8) } else { value };
+        self.store(address, value);
+    }
+
+    /// Defines `result` as what [`Builder::store_any`] put at `address`.
+    pub fn load_into(&mut self, result: Value, address: Operand) {
+        let kind = match self.function.type_of(result) {
+            Type::Bool => OpKind::Cast(Cast::Truncate, self.load(Type::I8, address)),
+            ty => OpKind::Load { address, align: ty.size() as u32, access: Access::Plain },
+        };
+        self.push(Op::new(Some(result), kind, self.span));
+    }
+
     pub fn copy(&mut self, to: Operand, from: Operand, size: u64, align: u32) {
         self.effect(OpKind::Copy { to, from, size: Operand::size(size), align });
     }

@@ -1,0 +1,402 @@
+//! Runs a loop several iterations at a time, so that its streams move in 16-byte accesses.
+//!
+//! A step loads its elements of every stream into slots, runs the iterations on those, and stores
+//! the slots back. Iterations that different threads may run cannot depend on each other, so only
+//! the order within one iteration must be kept: where that needs two streams to be apart, the
+//! kernel checks it, along with their alignment. The plain loop takes whatever is left, and each
+//! thread still meets its iterations in increasing order.
+
+use super::range::{Range, for_each_index, run_iteration, run_range};
+use super::streams::{Obstacle, Stream, Streams, Surroundings};
+use crate::clean::{Copier, op_count};
+use crate::codes;
+use crate::globalize::bytes_to_alignment;
+use crate::plan::Notes;
+use crate::report::Topic;
+use ompcc_ir::*;
+
+const WIDE: u64 = 16;
+/// A thread of a grid-wide loop aims to have this many loads in flight.
+const LOADS_IN_FLIGHT: u64 = 4;
+/// Past these, a step has too much code, or holds too much in registers.
+const MOST_OPERATIONS: u64 = 640;
+const MOST_BYTES: u64 = 192;
+
+/// Returns how many iterations a thread takes at a time.
+pub fn run_share(
+    builder: &mut Builder,
+    nest: &Loop,
+    share: Range,
+    body: Region,
+    around: &Surroundings,
+    notes: &mut Notes,
+) -> u32 {
+    let span = builder.span;
+    let widening = match &nest.dimensions[..] {
+        [dimension] => Widening::plan(&builder.function, nest, dimension, &body, around),
+        _ => Ok(None),
+    };
+    let (mut rest, mut per_step) = (share, 1);
+    match widening {
+        Ok(None) => {}
+        Ok(Some(widening)) => {
+            per_step = widening.group * widening.groups_per_step;
+            rest.first = widening.emit(builder, share);
+            let message = format!(
+                "each thread takes {per_step} iterations at a time, in 16-byte accesses, wherever the arrays are aligned alike"
+            );
+            notes.remarks.push(Topic::Loop.done(codes::WIDE_ACCESS.at(span, message)));
+        }
+        Err(Obstacle { span: cause_span, cause }) => {
+            let remark =
+                codes::WIDE_ACCESS.at(span, "this loop moves one element at a time, not 16 bytes");
+            notes.remarks.push(Topic::Loop.missed(remark.label(cause_span, cause)));
+        }
+    }
+    builder.span = span;
+    run_range(builder, &nest.dimensions, rest, body);
+    per_step as u32
+}
+
+struct Widening<'a> {
+    dimension: &'a Dimension,
+    body: &'a Region,
+    around: &'a Surroundings<'a>,
+    found: Streams<'a>,
+    /// The pairs of streams that must not overlap.
+    apart: Vec<(usize, usize)>,
+    /// The fewest iterations that fill whole wide accesses in every stream.
+    group: u64,
+    groups_per_step: u64,
+    is_grid_wide: bool,
+}
+
+impl<'a> Widening<'a> {
+    fn plan(
+        function: &Function,
+        nest: &Loop,
+        dimension: &'a Dimension,
+        body: &'a Region,
+        around: &'a Surroundings,
+    ) -> Result<Option<Self>, Obstacle> {
+        let found = Streams::find(function, dimension, body, around)?;
+        let Some(group) = found
+            .streams
+            .iter()
+            .map(|stream| WIDE >> stream.stride.trailing_zeros().min(WIDE.ilog2()))
+            .max()
+        else {
+            return Ok(None);
+        };
+        let apart = pairs_to_keep_apart(&found)?;
+        let bytes = |pick: fn(&&Stream) -> bool| {
+            group * found.streams.iter().filter(pick).map(|stream| stream.stride).sum::<u64>()
+        };
+        let operations = group * op_count(body) as u64;
+        if operations > MOST_OPERATIONS || bytes(|_| true) > MOST_BYTES {
+            return Err(Obstacle {
+                span: found.touches[0].span,
+                cause: "the body is too large to repeat",
+            });
+        }
+        let is_grid_wide = nest.teams.is_some();
+        let has_calls = body.find_op(&|op| matches!(op.kind, OpKind::Call { .. })).is_some();
+        let wanted = LOADS_IN_FLIGHT * WIDE / bytes(|stream| stream.is_loaded).max(WIDE);
+        let affordable = (MOST_OPERATIONS / 3 / operations).min(MOST_BYTES / bytes(|_| true));
+        let groups_per_step =
+            if is_grid_wide && !has_calls { 1 << wanted.min(affordable).max(1).ilog2() } else { 1 };
+        Ok(Some(Widening {
+            dimension,
+            body,
+            around,
+            found,
+            apart,
+            group,
+            groups_per_step,
+            is_grid_wide,
+        }))
+    }
+
+    /// Returns this thread's first iteration of those that are left.
+    fn emit(&self, builder: &mut Builder, share: Range) -> Operand {
+        let done = builder.temporary(Type::I64);
+        builder.store(done, Operand::size(0));
+        let is_worthwhile = self.is_worthwhile(builder, share);
+        builder.if_then(is_worthwhile, |builder| {
+            let bases = self.found.bases(builder);
+            let head = self.iterations_to_alignment(builder, &bases);
+            let starts: Vec<_> = bases
+                .iter()
+                .zip(&self.found.streams)
+                .map(|(base, stream)| builder.offset(*base, head, stream.stride))
+                .collect();
+            let (aligned, apart) = (
+                are_aligned(builder, &starts),
+                self.found.are_apart(builder, &bases, &self.apart, share.end),
+            );
+            let is_safe = builder.binary(BinaryOp::And, aligned, apart);
+            builder.if_then(is_safe, |builder| {
+                let count = self.run_head_and_steps(builder, share, head, &starts);
+                builder.store(done, count);
+            });
+        });
+        let done = builder.load(Type::I64, done);
+        builder.binary(BinaryOp::Add, done, share.first)
+    }
+
+    /// A lone thread may rely on the order of its iterations, and a short inner loop would leave lanes idle.
+    fn is_worthwhile(&self, builder: &mut Builder, share: Range) -> Operand {
+        let warp = u64::from(self.around.warp_size);
+        let has_a_warp =
+            builder.compare(Comparison::LessOrEqualUnsigned, Operand::size(warp), share.stride);
+        let least = match self.is_grid_wide {
+            true => Operand::size(warp * self.group * self.groups_per_step),
+            false => builder.binary(
+                BinaryOp::Multiply,
+                share.stride,
+                Operand::size(self.group.div_ceil(2)),
+            ),
+        };
+        let is_long = builder.compare(Comparison::LessOrEqualUnsigned, least, share.end);
+        builder.binary(BinaryOp::And, has_a_warp, is_long)
+    }
+
+    /// The stream with the smallest elements has the most ways to be misaligned, so it decides.
+    fn iterations_to_alignment(&self, builder: &mut Builder, bases: &[Operand]) -> Operand {
+        let (base, stream) = bases
+            .iter()
+            .zip(&self.found.streams)
+            .min_by_key(|(_, stream)| stream.stride)
+            .expect("there is a stream");
+        if stream.stride >= WIDE || !stream.stride.is_power_of_two() {
+            return Operand::size(0);
+        }
+        let bytes = bytes_to_alignment(builder, *base, WIDE);
+        builder.binary(BinaryOp::DivideUnsigned, bytes, Operand::size(stream.stride))
+    }
+
+    /// Returns how many iterations that covers. A warp's steps form tiles, in which each group is one access of consecutive lanes.
+    fn run_head_and_steps(
+        &self,
+        builder: &mut Builder,
+        share: Range,
+        head: Operand,
+        starts: &[Operand],
+    ) -> Operand {
+        let ty = builder.type_of(self.dimension.start);
+        if head != Operand::size(0) {
+            // It is shorter than a warp.
+            let is_in_head = builder.compare(Comparison::LessUnsigned, share.first, head);
+            builder.if_then(is_in_head, |builder| {
+                let index = builder.resize(share.first, Sign::Unsigned, ty);
+                let body = Copier::default().region(self.body, None, &mut builder.function);
+                run_iteration(builder, std::slice::from_ref(self.dimension), &[index], body);
+            });
+        }
+        let lanes = if self.groups_per_step > 1 { u64::from(self.around.warp_size) } else { 1 };
+        let after_head = builder.binary(BinaryOp::Subtract, share.end, head);
+        let tiles = builder.binary(
+            BinaryOp::DivideUnsigned,
+            after_head,
+            Operand::size(lanes * self.group * self.groups_per_step),
+        );
+        let steps = builder.binary(BinaryOp::Multiply, tiles, Operand::size(lanes));
+        for_each_index(builder, Range { end: steps, ..share }, ty, |builder, step| {
+            let tile = builder.binary(BinaryOp::And, step, Operand::int(ty, -(lanes as i64)));
+            let skipped = builder.binary(
+                BinaryOp::Multiply,
+                tile,
+                Operand::int(ty, self.groups_per_step as i64 - 1),
+            );
+            let group = builder.binary(BinaryOp::Add, step, skipped);
+            self.run_step(builder, group, lanes, head, starts);
+        });
+        let covered = builder.binary(
+            BinaryOp::Multiply,
+            steps,
+            Operand::size(self.group * self.groups_per_step),
+        );
+        builder.binary(BinaryOp::Add, head, covered)
+    }
+
+    /// Runs groups `first_group`, `first_group + spacing` and so on. All the loads come first.
+    fn run_step(
+        &self,
+        builder: &mut Builder,
+        first_group: Operand,
+        spacing: u64,
+        head: Operand,
+        starts: &[Operand],
+    ) {
+        let (ty, span) = (builder.type_of(first_group), builder.span);
+        let position = builder.resize(first_group, Sign::Unsigned, Type::I64);
+        let memory: Vec<_> = starts
+            .iter()
+            .zip(&self.found.streams)
+            .map(|(start, stream)| builder.offset(*start, position, self.group * stream.stride))
+            .collect();
+        let stage = |builder: &mut Builder, number: u64| -> Vec<_> {
+            let pairs = memory.iter().zip(&self.found.streams);
+            pairs
+                .map(|(memory, stream)| {
+                    Staged::new(builder, stream, *memory, self.group, number * spacing)
+                })
+                .collect()
+        };
+        let groups: Vec<_> =
+            (0..self.groups_per_step).map(|number| stage(builder, number)).collect();
+        let head = builder.resize(head, Sign::Unsigned, ty);
+        let first =
+            builder.binary(BinaryOp::Multiply, first_group, Operand::int(ty, self.group as i64));
+        let first = builder.binary(BinaryOp::Add, first, head);
+        for (staged, number) in groups.iter().zip(0..) {
+            for element in 0..self.group {
+                let index = builder.binary(
+                    BinaryOp::Add,
+                    first,
+                    Operand::int(ty, (number * spacing * self.group + element) as i64),
+                );
+                let body = self.body_on_slots(builder, staged, element);
+                run_iteration(builder, std::slice::from_ref(self.dimension), &[index], body);
+            }
+            builder.span = span;
+            staged.iter().for_each(|staged| staged.write_back(builder));
+        }
+    }
+
+    /// A copy of the body whose streams' accesses go to one element of the slots.
+    fn body_on_slots(&self, builder: &mut Builder, staged: &[Staged], element: u64) -> Region {
+        let mut places = vec![];
+        for touch in &self.found.touches {
+            if let Some((address, (stream, offset))) = touch.address.zip(touch.stream) {
+                places.push((
+                    address,
+                    builder.offset_bytes(
+                        staged[stream].slot,
+                        element * staged[stream].stream.stride + offset,
+                    ),
+                ));
+            }
+        }
+        let redirect = |address: &mut Operand| {
+            *address =
+                places.iter().find(|place| place.0 == *address).map_or(*address, |place| place.1)
+        };
+        let mut body = self.body.clone();
+        body.each_op_mut(&mut |op| match &mut op.kind {
+            OpKind::Load { address, access: Access::Plain, .. }
+            | OpKind::Store { address, access: Access::Plain, .. } => redirect(address),
+            OpKind::Copy { to, from, size: Operand::Int(..), .. } => {
+                [to, from].into_iter().for_each(redirect)
+            }
+            _ => {}
+        });
+        Copier::default().adopt(&mut body, None, &mut builder.function);
+        body
+    }
+}
+
+/// A step loads before, and stores after, everything else in its iterations.
+fn pairs_to_keep_apart(found: &Streams) -> Result<Vec<(usize, usize)>, Obstacle> {
+    let mut pairs = vec![];
+    for (position, write) in found.touches.iter().enumerate().filter(|(_, touch)| touch.writes) {
+        for later in &found.touches[position + 1..] {
+            match (write.stream.map(|it| it.0), later.stream.map(|it| it.0)) {
+                (Some(a), Some(b)) if a != b && !pairs.contains(&(a.min(b), a.max(b))) => {
+                    pairs.push((a.min(b), a.max(b)))
+                }
+                (Some(_), None) => {
+                    return Err(Obstacle {
+                        span: later.span,
+                        cause: "this may touch what the iteration has just stored",
+                    });
+                }
+                (None, Some(_)) if !later.writes => {
+                    return Err(Obstacle {
+                        span: write.span,
+                        cause: "this may change what the iteration goes on to load",
+                    });
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(pairs)
+}
+
+fn are_aligned(builder: &mut Builder, addresses: &[Operand]) -> Operand {
+    let all_bits = addresses.iter().fold(Operand::size(0), |bits, address| {
+        let address = builder.cast(Cast::Bits, *address, Type::I64);
+        builder.binary(BinaryOp::Or, bits, address)
+    });
+    let low_bits = builder.binary(BinaryOp::And, all_bits, Operand::size(WIDE - 1));
+    builder.compare(Comparison::Equal, low_bits, Operand::size(0))
+}
+
+/// One group's elements of a stream, in a slot.
+struct Staged<'a> {
+    stream: &'a Stream,
+    memory: Operand,
+    slot: Operand,
+    size: u64,
+    element: Element,
+}
+
+impl<'a> Staged<'a> {
+    fn new(
+        builder: &mut Builder,
+        stream: &'a Stream,
+        first_group: Operand,
+        group: u64,
+        groups_on: u64,
+    ) -> Self {
+        let size = group * stream.stride;
+        let element = match stream.ty {
+            Some(Type::F32) => Element::F32,
+            Some(Type::F64) => Element::F64,
+            Some(Type::I64 | Type::Pointer) => Element::I64,
+            _ => Element::I32,
+        };
+        let staged = Staged {
+            stream,
+            memory: builder.offset_bytes(first_group, groups_on * size),
+            slot: builder.slot(None, size, WIDE as u32),
+            size,
+            element,
+        };
+        for offset in staged.offsets().filter(|_| stream.is_loaded) {
+            let address = builder.offset_bytes(staged.memory, offset);
+            let wide = builder.load(Type::Wide(element), address);
+            for (place, index) in staged.places(builder, offset).into_iter().zip(0..) {
+                let part = builder.value(element.ty(), OpKind::Extract(wide, index));
+                builder.store(place, part);
+            }
+        }
+        staged
+    }
+
+    fn offsets(&self) -> impl Iterator<Item = u64> + use<> {
+        (0..self.size).step_by(WIDE as usize)
+    }
+
+    /// Where the slot keeps the parts of the wide value at `offset`.
+    fn places(&self, builder: &mut Builder, offset: u64) -> Vec<Operand> {
+        (offset..offset + WIDE)
+            .step_by(self.element.ty().size() as usize)
+            .map(|at| builder.offset_bytes(self.slot, at))
+            .collect()
+    }
+
+    fn write_back(&self, builder: &mut Builder) {
+        for offset in self.offsets().filter(|_| self.stream.is_stored) {
+            let parts = self
+                .places(builder, offset)
+                .into_iter()
+                .map(|place| builder.load(self.element.ty(), place))
+                .collect();
+            let wide = builder.value(Type::Wide(self.element), OpKind::Pack(parts));
+            let address = builder.offset_bytes(self.memory, offset);
+            builder.store(address, wide);
+        }
+    }
+}
