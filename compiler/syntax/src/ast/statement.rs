@@ -1,0 +1,82 @@
+//! Statements.
+
+use super::{Declaration, Directive, Expr, FunctionDefinition, Name, StaticAssert, TokenRange};
+use ompcc_source::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+    pub tokens: TokenRange,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum StmtKind {
+    Empty,
+    Expr(Expr),
+    Declaration(Box<Declaration>),
+    StaticAssert(Box<StaticAssert>),
+    /// GNU's function within a function.
+    NestedFunction(Box<FunctionDefinition>),
+    /// GNU's `__label__ a, b;`, which makes those labels local to the block.
+    LocalLabels(Vec<Name>),
+    Block(Vec<Stmt>),
+    /// A label marks a place in a block and has no statement of its own. In `if (c) here: f();`
+    /// the label and the call are put in a block.
+    Label(Label),
+    If {
+        condition: Expr,
+        then: Box<Stmt>,
+        otherwise: Option<Box<Stmt>>,
+    },
+    Switch {
+        value: Expr,
+        body: Box<Stmt>,
+    },
+    While {
+        condition: Expr,
+        body: Box<Stmt>,
+    },
+    DoWhile {
+        body: Box<Stmt>,
+        condition: Expr,
+    },
+    For(Box<For>),
+    Goto(Name),
+    /// GNU's `goto *address;`.
+    ComputedGoto(Expr),
+    Continue,
+    Break,
+    Return(Option<Expr>),
+    /// Inline assembly. `is_blank` if it has no instruction and no operand, as in a compiler fence.
+    Assembly {
+        is_blank: bool,
+    },
+    /// Stand-alone directives have no body, nor have the separators `section` and `scan`.
+    Directive {
+        directive: Box<Directive>,
+        body: Option<Box<Stmt>>,
+    },
+    /// A syntax error that has been reported.
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct For {
+    /// An empty, expression or declaration statement.
+    pub init: Stmt,
+    pub condition: Option<Expr>,
+    pub step: Option<Expr>,
+    pub body: Stmt,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Label {
+    Named(Name),
+    /// `last` is the end of GNU's `case value ... last:`.
+    Case {
+        value: Expr,
+        last: Option<Box<Expr>>,
+    },
+    Default,
+}

@@ -1,0 +1,18 @@
+/* Operators spelled as words (C17 7.9). */
+
+#ifndef __OMPCC_ISO646_H
+#define __OMPCC_ISO646_H
+
+#define and &&
+#define and_eq &=
+#define bitand &
+#define bitor |
+#define compl ~
+#define not !
+#define not_eq !=
+#define or ||
+#define or_eq |=
+#define xor ^
+#define xor_eq ^=
+
+#endif

@@ -1,0 +1,11 @@
+/* The Boolean type (C17 7.18). */
+
+#ifndef __OMPCC_STDBOOL_H
+#define __OMPCC_STDBOOL_H
+
+#define bool _Bool
+#define true 1
+#define false 0
+#define __bool_true_false_are_defined 1
+
+#endif
