@@ -68,9 +68,7 @@ impl Checker<'_> {
                 self.type_name(ty).and_then(|ty| self.cast(operand, &ty, span))
             }
             Written::CompoundLiteral(ty, list) => self.compound_literal(ty, list, span),
-            Written::Sizeof(operand) => {
-                self.type_of(operand).and_then(|ty| self.size_of(&ty, span))
-            }
+            Written::Sizeof(operand) => self.size_of_operand(operand, span),
             Written::Alignof(operand) => self.alignment_of(operand, span),
             Written::Generic { controlling, associations } => {
                 self.generic(controlling, associations, span)
@@ -111,6 +109,16 @@ impl Checker<'_> {
             }
             (left, right) => Ok((left?, right?)),
         }
+    }
+
+    /// The operand is evaluated only if its size varies.
+    fn size_of_operand(&mut self, operand: &ast::TypeOrExpr, span: Span) -> Checked<Expr> {
+        let start = self.pending.len();
+        let ty = self.type_of(operand)?;
+        if ty.fixed_size().is_some() {
+            self.pending.truncate(start);
+        }
+        self.size_of(&ty, span)
     }
 
     /// The `size_t` value of `sizeof (ty)`.

@@ -78,7 +78,7 @@ impl Checker<'_> {
                 self.reporting(has_failed, |checker| checker.recover(outcome));
             }
             ItemKind::Directive(directive) => self.reporting(true, |checker| {
-                checker.attempt(|checker| checker.openmp_declaration(directive));
+                checker.openmp_declaration(directive);
             }),
         }
     }

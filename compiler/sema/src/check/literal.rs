@@ -16,7 +16,7 @@ pub(super) fn integer(literal: &ast::IntegerLiteral, span: Span) -> Checked<Expr
 
 pub(super) fn float(literal: &ast::FloatLiteral, span: Span) -> Expr {
     let ty = basic_type(literal.ty);
-    let exact = None::<Symbol>.zip(ty.as_float());
+    let exact = literal.digits.zip(ty.as_float());
     let value = exact.and_then(|(digits, kind)| Real::parse(digits.as_str(), kind));
     let value = Expr::float(value.unwrap_or(Real::from_f64(literal.value())), ty.clone(), span);
     if literal.is_imaginary {

@@ -142,6 +142,9 @@ impl Checker<'_> {
             return Err(redeclared(name));
         }
         self.spell_sizes(&ty, || name.symbol.to_string());
+        if ty.size_locals().next().is_some() {
+            self.jumps.enter(ZoneKind::VariableSize);
+        }
         let id = self.declare_local(name.symbol, ty.clone(), name.span);
         let initializer = if declared.specifiers.storage == Some(Storage::Static) {
             self.static_local(id, &mut ty, &declared)?;

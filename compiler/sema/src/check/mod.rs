@@ -132,6 +132,7 @@ impl<'a> Checker<'a> {
     fn take_diagnostics(&mut self) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
         self.host_diagnostics.retain(|fault| !self.diagnostics.contains(fault));
         let take = |list: &mut IndexSet<Fault, _>| {
+            list.sort_by_key(|fault| fault.0.span.start);
             list.drain(..).map(|fault| Arc::unwrap_or_clone(fault.0)).collect()
         };
         (take(&mut self.diagnostics), take(&mut self.host_diagnostics))

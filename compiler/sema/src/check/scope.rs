@@ -63,11 +63,6 @@ impl Checker<'_> {
         result
     }
 
-    /// How many block scopes are open.
-    pub fn depth(&self) -> usize {
-        self.blocks.len()
-    }
-
     /// Innermost first.
     pub(super) fn scopes(&self) -> impl Iterator<Item = &Scope> {
         self.blocks.iter().rev().chain([&self.file.scope])

@@ -133,7 +133,7 @@ impl Checker<'_> {
                 let pointer =
                     require(self.atomic_object(call)?, is_whole, "a pointer to an integer")?;
                 let (expected, desired) =
-                    (self.operand(expected, &pointer)?, self.operand(desired, &pointer)?);
+                    (self.value_for(expected, &pointer)?, self.value_for(desired, &pointer)?);
                 let expected = self.once(expected);
                 let old = access.perform(
                     AtomicOperation::CompareExchange,
@@ -163,7 +163,7 @@ impl Checker<'_> {
         bits_type(&pointer, call).map(|_| pointer)
     }
 
-    fn operand(&mut self, written: &ast::Expr, pointer: &Expr) -> Checked<Expr> {
+    fn value_for(&mut self, written: &ast::Expr, pointer: &Expr) -> Checked<Expr> {
         self.argument(written, pointer.ty.pointee().unwrap_or(&Type::VOID))
     }
 
@@ -171,7 +171,7 @@ impl Checker<'_> {
         let pointer = self.atomic_object(access.call)?;
         let values = match operation {
             AtomicOperation::Load => vec![],
-            _ => vec![self.operand(&access.call.between::<2>(usize::MAX)?[1], &pointer)?],
+            _ => vec![self.value_for(&access.call.between::<2>(usize::MAX)?[1], &pointer)?],
         };
         Ok(access.perform(operation, pointer, values))
     }
@@ -211,9 +211,11 @@ impl Checker<'_> {
         let object = require(self.value(&call.arguments[0])?, Type::is_pointer, "a pointer")?;
         let bits = bits_type(&object, call)?;
         let desired = match takes_value {
-            true => {
-                require(self.operand(desired, &object)?, Type::is_scalar, "a number or a pointer")?
-            }
+            true => require(
+                self.value_for(desired, &object)?,
+                Type::is_scalar,
+                "a number or a pointer",
+            )?,
             false => self.bits_at(desired, &bits)?.dereferenced().loaded(),
         };
         let desired = if desired.ty.as_float().is_some() { float_bits(desired) } else { desired };
@@ -249,12 +251,12 @@ impl Checker<'_> {
                 | AtomicOperation::Min
                 | AtomicOperation::Max
         );
-        let is_suitable = |_: &Type| !ty.is_bool() && !(is_bitwise && ty.as_float().is_some());
+        let is_suitable = |_: &Type| !(ty.is_bool() || is_bitwise && ty.as_float().is_some());
         let pointer = require(pointer, is_suitable, "a pointer to an integer")?;
         // These builtins do not scale what they add to a pointer.
         let pointer =
             if ty.is_pointer() { pointer.converted(&Type::SIZE.pointer_to()) } else { pointer };
-        let value = self.operand(&call.between::<2>(usize::MAX)?[1], &pointer)?;
+        let value = self.value_for(&call.between::<2>(usize::MAX)?[1], &pointer)?;
         if before.is_some() {
             return Ok(access.perform(operation, pointer, vec![value]).converted(&ty));
         }
