@@ -3,9 +3,10 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use crate::check::Checker;
 use crate::machine::{self, Block, Grid};
 use crate::memory::{Heap, Memory};
-use crate::{Counters, Error, Kernel, Module};
+use crate::{Counters, Error, Fault, Kernel, Mapping, Module};
 
 /// CUDA's defaults.
 const STACK_BYTES: u64 = 1024;
@@ -92,6 +93,7 @@ pub struct Device {
     launches: AtomicU64,
     /// Kept between launches, so that a small launch allocates nothing.
     spare_blocks: Mutex<Vec<Block>>,
+    checker: Option<Box<Checker>>,
 }
 
 /// Launches and copies share the lock; only allocating and freeing need it alone.
@@ -115,6 +117,7 @@ impl Device {
             limits: [STACK_BYTES, HEAP_BYTES, PATIENCE].map(AtomicU64::new),
             launches: AtomicU64::new(0),
             spare_blocks: Mutex::default(),
+            checker: config.check.then(Box::default),
         }
     }
 
@@ -135,6 +138,8 @@ impl Device {
             self.create_heap()?;
         }
         let stack_bytes = entry.stack_bytes.saturating_add(self.limit(Limit::StackBytes));
+        let number = self.launches.fetch_add(1, Relaxed);
+        let heap = || lock(&self.heap).as_ref().map_or(0..0, |heap| heap.addresses.clone());
         let grid = Grid {
             program: kernel.program(),
             entry,
@@ -143,19 +148,22 @@ impl Device {
             memory: &self.memory.read(),
             heap: &self.heap,
             print,
-            seed: self.seed.rotate_left(32) ^ self.launches.fetch_add(1, Relaxed),
+            seed: self.seed.rotate_left(32) ^ number,
             starts_blocks_in_order: self.starts_blocks_in_order,
             stack_bytes: stack_bytes.min(SHAPE.local_bytes_per_thread),
             resident_blocks: kernel.resident_blocks(launch.threads(), launch.dynamic_shared_bytes)
                 * SHAPE.multiprocessors,
             patience: self.limit(Limit::Patience),
+            check: self.checker.as_ref().map(|checker| checker.start_launch(number, heap())),
         };
         machine::run(&grid, self.workers, &self.spare_blocks).map_err(Error::Fault)
     }
 
     /// Filled with junk, and aligned to 256 bytes.
     pub fn allocate(&self, bytes: u64) -> Result<u64, Error> {
-        Ok(self.memory.write().allocate(bytes)?.start)
+        let address = self.memory.write().allocate(bytes)?.start;
+        self.tell(|checker| checker.allocated(address, bytes));
+        Ok(address)
     }
 
     /// Host memory that kernels reach at the same address.
@@ -165,7 +173,10 @@ impl Device {
 
     /// Frees memory of either kind.
     pub fn free(&self, address: u64) -> Result<(), Error> {
-        self.memory.write().free(address)
+        let mut memory = self.memory.write();
+        let bytes = memory.free(address)?;
+        self.tell(|checker| checker.freed(address, bytes));
+        Ok(())
     }
 
     pub fn free_bytes(&self) -> u64 {
@@ -184,24 +195,33 @@ impl Device {
     pub fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Error> {
         let memory = self.memory.read();
         memory.range(address, bytes.len() as u64)?.write(bytes);
+        self.tell(|checker| checker.written(address, bytes.len() as u64));
+        self.tell(|checker| {
+            checker.transferred(address, bytes.len() as u64, bytes.as_ptr() as u64)
+        });
         Ok(())
     }
 
     pub fn read(&self, address: u64, bytes: &mut [u8]) -> Result<(), Error> {
         let memory = self.memory.read();
         memory.range(address, bytes.len() as u64)?.read(bytes);
+        self.tell(|checker| {
+            checker.transferred(address, bytes.len() as u64, bytes.as_ptr() as u64)
+        });
         Ok(())
     }
 
     pub fn copy(&self, to: u64, from: u64, bytes: u64) -> Result<(), Error> {
         let memory = self.memory.read();
         memory.range(to, bytes)?.copy_from(memory.range(from, bytes)?, bytes as usize);
+        self.tell(|checker| checker.written(to, bytes));
         Ok(())
     }
 
     pub fn fill(&self, address: u64, value: u8, bytes: u64) -> Result<(), Error> {
         let memory = self.memory.read();
         memory.range(address, bytes)?.fill(value, bytes as usize);
+        self.tell(|checker| checker.written(address, bytes));
         Ok(())
     }
 
@@ -211,6 +231,29 @@ impl Device {
 
     pub fn set_limit(&self, limit: Limit, value: u64) {
         self.limits[limit as usize].store(value, Relaxed);
+    }
+
+    /// Tells the checker what the memory at `address` stands for, before anything is copied there.
+    ///
+    /// # Safety
+    /// While the mapping lasts, its original must stay readable wherever it has been copied.
+    #[allow(unsafe_code)]
+    pub unsafe fn describe(&self, address: u64, mapping: Mapping) {
+        self.tell(|checker| checker.describe(address, mapping));
+    }
+
+    /// Ends a mapping. Freeing its memory does so too.
+    pub fn forget(&self, address: u64) {
+        self.tell(|checker| checker.forget(address));
+    }
+
+    /// What the checker has found since the last call, leaving out repeats of what it found before.
+    pub fn take_findings(&self) -> Vec<Fault> {
+        self.checker.as_ref().map_or_else(Vec::new, |checker| checker.take_findings())
+    }
+
+    fn tell(&self, news: impl FnOnce(&Checker)) {
+        self.checker.as_deref().map(news);
     }
 
     fn create_heap(&self) -> Result<(), Error> {

@@ -37,6 +37,18 @@ pub struct Fault {
     pub location: Option<Location>,
     pub function: String,
     pub ptx_line: u32,
+    /// Known under the checker.
+    pub team: Option<Identity>,
+    pub notes: Vec<String>,
+    /// How often the checker saw it, counting each thread.
+    pub count: u64,
+}
+
+/// What OpenMP calls a thread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Identity {
+    pub team: u32,
+    pub thread: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,9 +63,15 @@ pub enum FaultKind {
     Deadlock,
     Assertion,
     Trap,
+    /// Only the checker finds this and the next two, and the kernel goes on.
+    Race,
+    /// The use of memory that nothing wrote.
+    Undefined,
+    /// A read of a mapped copy whose original has changed.
+    Stale,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Location {
     pub file: String,
     pub line: u32,
@@ -84,10 +102,23 @@ impl fmt::Display for Fault {
             write!(f, "{location}: ")?;
         }
         let Self { message, block, thread, function, ptx_line, .. } = self;
-        write!(
-            f,
-            "{message} (block {block}, thread {thread}, in {function} at PTX line {ptx_line})"
-        )
+        match self.team {
+            Some(identity) => write!(f, "error: {message}\n  in {identity}")?,
+            None => write!(
+                f,
+                "{message} (block {block}, thread {thread}, in {function} at PTX line {ptx_line})"
+            )?,
+        }
+        if self.count > 1 {
+            write!(f, ", and {} more times", self.count - 1)?;
+        }
+        self.notes.iter().try_for_each(|note| write!(f, "\n  {note}"))
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "team {}, thread {}", self.team, self.thread)
     }
 }
 

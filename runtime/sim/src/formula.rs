@@ -9,8 +9,17 @@ type Loop = Box<dyn Fn(&mut [u64], &[u64], &[u64], &[u64]) + Send + Sync>;
 
 pub struct Formula {
     pub apply: Loop,
-    /// The bits of each source that are computed with, as opposed to moved or masked.
-    pub computes_with: u64,
+    pub role: Role,
+}
+
+/// What a formula does with its sources, which matters when they are undefined.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Moves,
+    /// Logic and shifts, which a bit-field needs as well.
+    Masks,
+    /// With these bits of each source.
+    Computes(u64),
 }
 
 pub trait Lanewise: Fn(u64, u64, u64) -> u64 + Copy + Send + Sync + 'static {}
@@ -19,32 +28,32 @@ impl<F: Fn(u64, u64, u64) -> u64 + Copy + Send + Sync + 'static> Lanewise for F 
 impl Formula {
     /// For a common operation, which earns a vector loop of its own.
     pub fn common(ty: Type, function: impl Lanewise) -> Self {
-        Self { apply: vector_loop(function), computes_with: ty.mask() }
+        Self { apply: vector_loop(function), role: Role::Computes(ty.mask()) }
     }
 
     /// For a rare or a slow operation. These all share one loop.
     pub fn rare(ty: Type, function: impl Lanewise) -> Self {
-        Self { apply: scalar_loop(Box::new(function)), computes_with: ty.mask() }
+        Self { apply: scalar_loop(Box::new(function)), role: Role::Computes(ty.mask()) }
     }
 
-    /// For an operation that only moves or masks bits.
+    /// For logic and shifts.
     pub fn bitwise(function: impl Lanewise) -> Self {
-        Self::common(Type::U64, function).moving_bits()
+        Self { apply: vector_loop(function), role: Role::Masks }
     }
 
     pub fn copy() -> Self {
-        Self::bitwise(|a, _, _| a)
+        Self::bitwise(|a, _, _| a).moving_bits()
     }
 
     /// The element of type `ty` that starts at bit `position`.
     pub fn extract(ty: Type, position: u32) -> Self {
-        Self::bitwise(move |a, _, _| ty.extend(a >> position))
+        Self::bitwise(move |a, _, _| ty.extend(a >> position)).moving_bits()
     }
 
     /// The first source, with the second as its element of type `ty` at bit `position`.
     pub fn insert(ty: Type, position: u32) -> Self {
         let field = ty.mask() << position;
-        Self::bitwise(move |a, b, _| a & !field | b << position & field)
+        Self::bitwise(move |a, b, _| a & !field | b << position & field).moving_bits()
     }
 
     /// Addition that is part of forming an address.
@@ -53,7 +62,7 @@ impl Formula {
     }
 
     pub fn moving_bits(self) -> Self {
-        Self { computes_with: 0, ..self }
+        Self { role: Role::Moves, ..self }
     }
 }
 

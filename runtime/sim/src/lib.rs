@@ -1,8 +1,9 @@
 //! A GPU in software: PTX text and launches go in; memory contents, counters and faults come out.
 //!
 //! `ptx` reads the text, `decode` turns it into a `program` of steps, and `machine` runs those a
-//! warp at a time over `memory`. Nothing here knows LLVM or OpenMP, or reads the environment.
+//! warp at a time over `memory`, watched by `check` if that is on. Nothing here knows LLVM or reads the environment.
 
+mod check;
 mod counters;
 mod decode;
 mod device;
@@ -14,8 +15,9 @@ mod module;
 mod program;
 mod ptx;
 
+pub use check::Mapping;
 pub use counters::Counters;
 pub use device::{Config, Device, Launch, Limit, SHAPE, Shape};
-pub use error::{Error, Fault, FaultKind, Location};
+pub use error::{Error, Fault, FaultKind, Identity, Location};
 pub use memory::address::MAX_DEVICES;
 pub use module::{Global, Kernel, Module, Parameter};

@@ -79,7 +79,7 @@ pub enum Operation {
     /// To the address in the first source, one element for each further source.
     Store(Access),
     /// Replaces the value at the first source by a function of it and two more sources.
-    Atomic(Access, Scalar),
+    Atomic(Access, Update),
     /// Sources: address, then the expected value if any, then the new one, in 64-bit halves.
     WideAtomic(Access),
     Fence(Ordering, Scope),
@@ -110,6 +110,35 @@ pub enum Operation {
     /// Sources: member mask, value, lane, clamp. Results: value, predicate.
     Exchange(Exchange),
     Service(Service),
+    Marker(Marker),
+}
+
+pub struct Update {
+    pub apply: Scalar,
+    /// False where the old value is only handed back or compared.
+    pub computes: bool,
+}
+
+/// A call that the compiler's instrumentation added for the checker, with its arguments.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Marker {
+    /// Name, address, the pointer that the address was derived from, bytes.
+    Read,
+    /// As `Read`, for bytes that are only moved.
+    Copy,
+    Write,
+    /// Name, offset of an access in a member that is an array, its bytes, the member's bytes.
+    Member,
+    /// Name, address, bytes and margin of a variable that comes to life.
+    Object,
+    /// Name of a variable that has no value yet. Gives that value.
+    Undefined,
+    /// Team number, thread number.
+    Identity,
+    /// The number of one of the program's barriers, and the threads in the team.
+    Arrive,
+    /// The barrier's number.
+    Depart,
 }
 
 #[derive(Clone, Copy)]

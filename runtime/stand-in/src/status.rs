@@ -70,10 +70,7 @@ impl From<Error> for Status {
                 }
                 FaultKind::Misaligned => MISALIGNED_ADDRESS,
                 FaultKind::Assertion => ASSERT,
-                FaultKind::InvalidCall
-                | FaultKind::Divergence
-                | FaultKind::Deadlock
-                | FaultKind::Trap => LAUNCH_FAILED,
+                _ => LAUNCH_FAILED,
             },
         };
         crate::log::complain(&error);

@@ -9,7 +9,7 @@ use super::names::{Binding, rows};
 use super::rounding::{narrow, widen};
 use crate::formula::{Formula, Scalar};
 use crate::memory::address::Window;
-use crate::program::{Access, Fold, Operation, Ordering, Row, Scope, Special};
+use crate::program::{Access, Fold, Operation, Ordering, Row, Scope, Special, Update};
 use crate::ptx::{Kind, Operand, Space, Type};
 
 const ORDERINGS: [(&str, Ordering); 6] = [
@@ -38,14 +38,18 @@ enum Place {
 
 impl<'a> Decoder<'a, '_> {
     pub fn load(&mut self, it: &mut Instruction<'a>) -> Decoding {
-        let (access, [values, address]) = access(it)?;
-        let is_widened = access.bytes == 4 && self.survey.swapped.contains(address);
+        let (mut access, [values, address]) = access(it)?;
+        // LLVM starts a compare-and-swap loop with a weak load, whose value the loop only guesses with.
+        if self.survey.swapped.contains(address) {
+            access.strength = access.strength.or(Some((Ordering::RELAXED, Scope::Device)));
+            access.is_widened = access.bytes == 4;
+        }
         let results = self.elements(values, access, |decoder, value| decoder.result(value))?;
         if let ([result], Some(argument)) = (&results[..], self.kernel_argument(address, access)) {
             self.emit(Operation::Read(argument), &[*result], &[]);
             return Ok(());
         }
-        match self.place_of(address, Access { is_widened, ..access })? {
+        match self.place_of(address, access)? {
             Place::Memory(address, access) => {
                 self.emit(Operation::Load(access), &results, &[address])
             }
@@ -116,10 +120,12 @@ impl<'a> Decoder<'a, '_> {
             return Ok(());
         }
         it.take("noftz");
+        let computes = !access.is_widened && !matches!(name, "exch" | "cas");
+        let update = Update { apply: update(name, ty, access.space)?, computes };
         sources.extend(self.sources(values, ty)?);
         sources.resize(3, self.constant(0));
         let result = self.result(result)?;
-        self.emit(Operation::Atomic(access, update(name, ty, access.space)?), &[result], &sources);
+        self.emit(Operation::Atomic(access, update), &[result], &sources);
         Ok(())
     }
 

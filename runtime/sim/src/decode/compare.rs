@@ -94,7 +94,11 @@ impl<'a> Decoder<'a, '_> {
         };
         let sources = [self.source(a, ty)?, self.source(b, ty)?, condition];
         let result = self.result(result)?;
-        self.compute(result, Formula::bitwise(|a, b, c| if c & 1 == 1 { a } else { b }), &sources);
+        self.compute(
+            result,
+            Formula::bitwise(|a, b, c| if c & 1 == 1 { a } else { b }).moving_bits(),
+            &sources,
+        );
         Ok(())
     }
 }

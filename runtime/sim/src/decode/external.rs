@@ -1,6 +1,6 @@
 //! Functions that a module calls but does not define.
 //!
-//! These are the CUDA driver's system calls and, in code retargeted from AMDGCN, the `llvm.amdgcn`
+//! These are the CUDA driver's system calls, the checker's markers and, in code retargeted from AMDGCN, the `llvm.amdgcn`
 //! intrinsics, each under its own name with `__` for `llvm.` and `_` for every other dot.
 
 use super::float::{self, through_double};
@@ -11,7 +11,7 @@ use super::moves::space_test;
 use super::names::axis;
 use crate::formula::Formula;
 use crate::machine::arguments::{DISPATCH_PACKET, IMPLICIT_ARGUMENTS};
-use crate::program::{Barrier, Exchange, Operation, Row, Service, Shuffle, Special};
+use crate::program::{Barrier, Exchange, Marker, Operation, Row, Service, Shuffle, Special};
 use crate::ptx::{Kind, Space, Type};
 
 /// AMD's constant-rate counter runs at 100 MHz.
@@ -19,6 +19,12 @@ const NANOSECONDS_PER_TICK: u64 = 10;
 
 impl Decoder<'_, '_> {
     pub fn external(&mut self, name: &str, results: &[Row], arguments: &[Row]) -> Decoding {
+        if let Some(marker) =
+            name.strip_prefix("__ompcc_check_").and_then(|it| marker(it, arguments.len()))
+        {
+            self.emit(Operation::Marker(marker), results, arguments);
+            return Ok(());
+        }
         let service = match (name, results.len(), arguments.len()) {
             ("vprintf", 0 | 1, 2) => Service::Print,
             ("malloc", 0 | 1, 1) => Service::Malloc,
@@ -154,4 +160,19 @@ impl Decoder<'_, '_> {
         let value = self.derive(formula, &[argument]);
         Some(self.flush_if(ty == Type::F32, ty, value))
     }
+}
+
+fn marker(name: &str, arguments: usize) -> Option<Marker> {
+    Some(match (name, arguments) {
+        ("read", 4) => Marker::Read,
+        ("copy", 4) => Marker::Copy,
+        ("write", 4) => Marker::Write,
+        ("member", 4) => Marker::Member,
+        ("object", 4) => Marker::Object,
+        ("undefined", 1) => Marker::Undefined,
+        ("identity", 2) => Marker::Identity,
+        ("arrive", 2) => Marker::Arrive,
+        ("depart", 1) => Marker::Depart,
+        _ => return None,
+    })
 }

@@ -40,7 +40,7 @@ pub struct Survey<'a> {
     /// The names that `mov` or `cvta` reads, and so the parameters whose address is taken.
     moved: FxHashSet<&'a str>,
     has_alloca: bool,
-    /// The addresses of 32-bit compare-and-swaps.
+    /// The addresses of compare-and-swaps.
     pub swapped: FxHashSet<&'a Operand<'a>>,
 }
 
@@ -307,7 +307,7 @@ impl<'a> Survey<'a> {
             (Some("mov" | "cvta"), Some(Operand::Name(name) | Operand::Offset(name, _))) => {
                 self.moved.insert(name);
             }
-            (Some("atom"), Some(address)) if opcode.contains(".cas") && opcode.ends_with("32") => {
+            (Some("atom"), Some(address)) if opcode.contains(".cas") => {
                 self.swapped.insert(address);
             }
             _ => {}

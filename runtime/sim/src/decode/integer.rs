@@ -2,7 +2,7 @@
 
 use super::function::Decoder;
 use super::instruction::{Decoding, Instruction, Problem};
-use crate::formula::Formula;
+use crate::formula::{Formula, Role};
 use crate::program::{Fold, Row};
 use crate::ptx::{Kind, Type};
 
@@ -25,7 +25,7 @@ impl<'a> Decoder<'a, '_> {
             ("sub", 2) if it.take("sat") => {
                 Formula::rare(ty, move |a, b, _| ty.saturate(ty.integer(a) - ty.integer(b)))
             }
-            ("add", 2) => Formula { computes_with: ty.mask(), ..Formula::sum() },
+            ("add", 2) => Formula { role: Role::Computes(ty.mask()), ..Formula::sum() },
             ("sub", 2) => Formula::common(ty, |a, b, _| a.wrapping_sub(b)),
             ("mul", 2) | ("mad", 3) => multiply_add(it, ty)?,
             ("mul24", 2) | ("mad24", 3) => multiply_add_24(it, ty)?,

@@ -7,9 +7,8 @@ use super::executor::{Executor, Flow};
 use super::lanes::{self, Lanes};
 use super::locate::{GLOBAL, Places, SHARED};
 use crate::device::lock;
-use crate::formula::Scalar;
 use crate::memory::Pointer;
-use crate::program::{Access, Step};
+use crate::program::{Access, Step, Update};
 
 /// The host has no portable 128-bit atomics, so they take turns.
 static WIDE_ATOMICS: Mutex<()> = Mutex::new(());
@@ -76,7 +75,7 @@ impl Executor<'_> {
         })
     }
 
-    pub fn atomic(&mut self, access: &Access, update: &Scalar, step: &Step) -> Outcome<Flow> {
+    pub fn atomic(&mut self, access: &Access, update: &Update, step: &Step) -> Outcome<Flow> {
         let places = self.locate_all(access, step.sources[0], true)?;
         let row = |index: usize| {
             self.warp.registers.row(self.program, self.frame.start, step.sources[index])
@@ -86,7 +85,7 @@ impl Executor<'_> {
             let pointer = self.pointer(places, lane);
             self.workspace.values[lane] = loop {
                 let old = pointer.load(access.bytes);
-                let new = update(old, first[lane], second[lane]) & access.element.mask();
+                let new = (update.apply)(old, first[lane], second[lane]) & access.element.mask();
                 has_changed |= new != old;
                 if places.kinds & GLOBAL == 0 {
                     pointer.store(access.bytes, new);

@@ -10,7 +10,7 @@ use super::paths::Path;
 use super::warp::Warp;
 use super::{Grid, Outcome};
 use crate::program::{Barrier, Operation, Pc, Program};
-use crate::{Fault, FaultKind};
+use crate::{Fault, FaultKind, check};
 
 const BARRIERS: usize = 16;
 
@@ -88,6 +88,14 @@ impl Block {
             if is_block_wide || state.arrivals * grid.program.warp_size as u64 == threads {
                 lanes::each(state.waiting)
                     .for_each(|index| pass(grid.program, &mut self.warps[index], &state));
+                if grid.check.is_some() {
+                    check::synchronise_block(
+                        &mut self.warps,
+                        state.arrived,
+                        state.waiting,
+                        grid.program.is_lock_step,
+                    );
+                }
                 workspace.counters.barriers += u64::from(is_block_wide);
                 self.waiting &= !state.waiting;
                 self.barriers.states[number] = State::default();

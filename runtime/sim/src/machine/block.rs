@@ -8,6 +8,7 @@ use super::lanes::{self, Mask};
 use super::paths::Path;
 use super::warp::Warp;
 use super::{Grid, Outcome};
+use crate::check::BlockState;
 use crate::decode::Entry;
 use crate::memory::Storage;
 use crate::{Fault, FaultKind};
@@ -31,6 +32,7 @@ pub struct BlockContext {
     pub shared: Storage,
     pub shared_end: u64,
     pub random: Rng,
+    pub check: BlockState,
 }
 
 impl Default for Block {
@@ -40,6 +42,7 @@ impl Default for Block {
             shared: Storage::default(),
             shared_end: 0,
             random: Rng::with_seed(0),
+            check: BlockState::default(),
         };
         Self {
             context,
@@ -62,11 +65,17 @@ impl Block {
         context
             .shared
             .fill(Entry::SHARED_START as usize..context.shared_end as usize, grid.memory.junk);
+        if grid.check.is_some() {
+            context.check.start(context.shared_end);
+        }
         let first_threads = (0..grid.launch.threads()).step_by(grid.program.warp_size);
         self.warps.resize_with(self.warps.len().max(first_threads.len()), Warp::default);
         (self.live, self.waiting, self.barriers) =
             (lanes::first_n(first_threads.len()), 0, Barriers::default());
-        self.warps.iter_mut().zip(first_threads).for_each(|(warp, first)| warp.start(grid, first));
+        self.warps
+            .iter_mut()
+            .zip(first_threads)
+            .for_each(|(warp, first)| warp.start(grid, index, first));
     }
 
     pub fn is_finished(&self) -> bool {
@@ -140,6 +149,9 @@ impl BlockContext {
             location: program.location(warp.paths.call_chain(path)),
             function: program.functions[origin.function as usize].name.clone(),
             ptx_line: origin.ptx_line,
+            team: warp.check.identities.get(lanes::lowest(path.lanes)).copied(),
+            notes: Vec::new(),
+            count: 1,
         })
     }
 }

@@ -7,8 +7,8 @@ use super::Outcome;
 use super::executor::{Executor, Flow};
 use super::lanes::{self, Lanes, MAX_LANES, Mask};
 use super::paths::Path;
-use crate::FaultKind;
 use crate::program::{Exchange, Operation, Shuffle, Step};
+use crate::{FaultKind, check};
 
 /// The value, lane and clamp operands of each lane.
 type Inputs<'a> = [&'a [u64]; 3];
@@ -32,6 +32,7 @@ impl Executor<'_> {
             let inputs = [1, 2, 3].map(|index| self.row(step.sources[index]));
             let outputs = evaluate(exchange, active, inputs, self.grid.memory.junk);
             self.deliver(&self.path.clone(), &outputs);
+            self.order_memory(exchange, active);
             return Ok(Flow::Next);
         }
         let strangers = lanes::those(active, |lane| masks[lane] >> lane & 1 == 0);
@@ -102,9 +103,20 @@ impl Executor<'_> {
             inputs.each_ref().map(|input| &input[..]),
             self.grid.memory.junk,
         );
+        self.order_memory(exchange, members);
         for part in parts {
             self.deliver(&part, &outputs);
             self.warp.paths.resume(part.at_next_step());
+        }
+    }
+
+    /// Only `bar.warp.sync` orders memory; a shuffle or a vote does not.
+    fn order_memory(&mut self, exchange: Exchange, members: Mask) {
+        if exchange == Exchange::Synchronise
+            && self.grid.check.is_some()
+            && !self.program.is_lock_step
+        {
+            check::synchronise_lanes(self.warp, members);
         }
     }
 

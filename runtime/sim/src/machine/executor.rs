@@ -149,8 +149,14 @@ impl<'a> Executor<'a> {
     }
 
     fn run_steps(&mut self) -> Outcome<Flow> {
-        while let Some(step) = self.run_formulas() {
-            match self.step(step)? {
+        let check = self.grid.check.as_ref();
+        while let Some(step) = self.run_formulas(check.is_some() && self.watches_formulas()) {
+            let flow = if let Some(check) = check {
+                self.checked_step(check, step)
+            } else {
+                self.step(step)
+            };
+            match flow? {
                 Flow::Next => self.path.pc += 1,
                 Flow::Moved => {}
                 pause @ (Flow::Left | Flow::Polled) => return Ok(pause),
@@ -166,7 +172,7 @@ impl<'a> Executor<'a> {
     /// Runs formulas, which are most steps, with all its state in the host's registers. Counts and
     /// returns the first other step, unless the turn or the region ends before it.
     #[inline(always)]
-    fn run_formulas(&mut self) -> Option<&'a Step> {
+    fn run_formulas(&mut self, stops_at_each: bool) -> Option<&'a Step> {
         let (program, lanes, region_end) = (self.program, self.lanes, self.region_end);
         let (mut pc, mut steps_left, mut counted) = (self.path.pc, self.steps_left, 0);
         let frame = self.warp.registers.frame_mut(self.frame);
@@ -177,13 +183,20 @@ impl<'a> Executor<'a> {
             let step = &program.steps[pc as usize];
             steps_left -= 1;
             counted += u64::from(step.is_counted);
-            let Operation::Compute(formula) = &step.operation else { break Some(step) };
+            let (Operation::Compute(formula), false) = (&step.operation, stops_at_each) else {
+                break Some(step);
+            };
             compute(formula, step, lanes, frame, &program.constants, &mut self.workspace.values);
             pc += 1;
         };
         (self.path.pc, self.steps_left) = (pc, steps_left);
         self.workspace.counters.warp_instructions += counted;
         other
+    }
+
+    #[inline(never)]
+    pub fn plain_step(&mut self, step: &Step) -> Outcome<Flow> {
+        self.step(step)
     }
 
     #[inline(always)]
@@ -216,6 +229,7 @@ impl<'a> Executor<'a> {
             Operation::Sleep => return Ok(Flow::Polled),
             Operation::Barrier(_) => return Ok(self.wait_at_barrier()),
             Operation::Exchange(exchange) => return self.exchange(*exchange, step),
+            Operation::Marker(_) => {}
             Operation::Service(service) => self.serve(*service, step)?,
         }
         Ok(Flow::Next)

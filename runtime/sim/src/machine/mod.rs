@@ -10,20 +10,21 @@ mod barrier;
 mod block;
 mod control;
 mod exchange;
-mod executor;
+pub mod executor;
 mod float_environment;
-mod lanes;
+pub mod lanes;
 mod locate;
 mod paths;
 mod print;
 mod service;
 mod special;
-mod warp;
+pub mod warp;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::thread;
 
+use crate::check::LaunchState;
 use crate::decode::Entry;
 use crate::device::lock;
 use crate::memory::{Heap, Memory, Storage};
@@ -39,7 +40,7 @@ const SOLO_INSTRUCTIONS: u64 = 10_000;
 const STALL_POLLS: u64 = 2048;
 const MAX_SPARE_BLOCKS: usize = 256;
 
-type Outcome<T = ()> = Result<T, Box<Fault>>;
+pub type Outcome<T = ()> = Result<T, Box<Fault>>;
 
 /// Everything about a launch that its blocks share.
 pub struct Grid<'a> {
@@ -56,6 +57,13 @@ pub struct Grid<'a> {
     /// How many blocks the device could hold at once.
     pub resident_blocks: u32,
     pub patience: u64,
+    pub check: Option<LaunchState<'a>>,
+}
+
+impl Grid<'_> {
+    pub fn warps_per_block(&self) -> u32 {
+        self.launch.threads().div_ceil(self.program.warp_size as u32)
+    }
 }
 
 pub fn run(grid: &Grid, workers: usize, spare_blocks: &Mutex<Vec<Block>>) -> Outcome<Counters> {
@@ -184,7 +192,10 @@ impl<'a> Worker<'a> {
                 self.blocks.push(block);
             }
             for block in &mut self.blocks {
-                block.run_round(self.schedule.grid, &mut self.workspace)?;
+                let outcome = block.run_round(self.schedule.grid, &mut self.workspace);
+                outcome.map_err(|fault| {
+                    block.context.check.blame_barrier(self.schedule.grid.program, fault)
+                })?;
             }
             for block in self.blocks.extract_if(.., |block| block.is_finished()) {
                 self.schedule.finish_block(block);
@@ -215,7 +226,8 @@ impl<'a> Worker<'a> {
         } else if let Some(block) = schedule.has_room().then(|| schedule.start_block()).flatten() {
             self.blocks.push(block);
         } else if self.workspace.polls > schedule.grid.patience {
-            return Err(self.blocks[0].report_endless_wait(schedule.grid));
+            let fault = self.blocks[0].report_endless_wait(schedule.grid);
+            return Err(self.blocks[0].context.check.blame_barrier(schedule.grid.program, fault));
         }
         Ok(())
     }

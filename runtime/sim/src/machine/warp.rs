@@ -3,6 +3,7 @@
 use super::Grid;
 use super::lanes::{self, Lanes, MAX_LANES};
 use super::paths::{Frame, Paths};
+use crate::check::WarpState;
 use crate::memory::{Pointer, Storage};
 use crate::program::{Program, Row};
 
@@ -18,6 +19,7 @@ pub struct Warp {
     pub latest_reads: [u64; 8],
     /// Steps run since the warp last had no lane parked.
     pub parked_steps: u64,
+    pub check: WarpState,
 }
 
 /// The frames of all running functions, one after another. A lane only touches its own cells, so
@@ -38,7 +40,7 @@ pub struct Stack {
 }
 
 impl Warp {
-    pub fn start(&mut self, grid: &Grid, first_thread: u32) {
+    pub fn start(&mut self, grid: &Grid, block: u64, first_thread: u32) {
         let (kernel, width) =
             (&grid.program.functions[grid.entry.function], grid.program.warp_size);
         let threads = width.min((grid.launch.threads() - first_thread) as usize);
@@ -48,6 +50,12 @@ impl Warp {
         self.paths.start(kernel.steps.start, lanes::first_n(threads), frame);
         self.registers.width = width;
         self.stack.clear(width);
+        if grid.check.is_some() {
+            let number = (block as u32)
+                .wrapping_mul(grid.warps_per_block())
+                .wrapping_add(first_thread / width as u32);
+            self.check.start(number, width, block, first_thread);
+        }
         (self.first_thread, self.latest_reads, self.parked_steps) = (first_thread, [0; 8], 0);
     }
 }

@@ -68,6 +68,12 @@ pub fn allocation_index(address: u64) -> usize {
     (address >> ALLOCATION_SHIFT) as usize % MAX_ALLOCATIONS
 }
 
+/// All the addresses that belong with the same allocation.
+pub fn allocation_range(address: u64) -> std::ops::RangeInclusive<u64> {
+    let offsets = (1 << ALLOCATION_SHIFT) - 1;
+    address & !offsets..=address | offsets
+}
+
 #[inline(always)]
 pub fn in_same_allocation(left: u64, right: u64) -> bool {
     (left ^ right) >> ALLOCATION_SHIFT == 0

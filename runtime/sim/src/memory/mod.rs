@@ -81,7 +81,8 @@ impl Memory {
         Ok(start)
     }
 
-    pub fn free(&mut self, address: u64) -> Result<(), Error> {
+    /// Returns its size.
+    pub fn free(&mut self, address: u64) -> Result<u64, Error> {
         let found = self.find(address).filter(|allocation| allocation.start == address);
         let bytes = found.ok_or(Error::InvalidAddress { address, bytes: 1 })?.bytes;
         if self.pinned.remove(&address).is_none() {
@@ -90,7 +91,7 @@ impl Memory {
             self.freed.push_back(index);
             self.free_bytes += bytes;
         }
-        Ok(())
+        Ok(bytes)
     }
 
     /// The allocation that an address was derived from; the address may lie outside it.

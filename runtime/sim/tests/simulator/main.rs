@@ -1,5 +1,6 @@
 //! The simulator, driven through its public interface.
 
+mod checker;
 mod faults;
 mod peers;
 mod reader;

@@ -68,10 +68,10 @@ fn cub_collectives() {
     run_self_checking(&ptx, "scan");
 }
 
-/// Returns what the kernel prints, which must not depend on the seed.
+/// Returns what the kernel prints, which must not depend on the seed. The checker must find nothing.
 fn run_self_checking(ptx: &str, name: &str) -> String {
     let run = |seed| {
-        let device = Device::new(Config { seed, ..Config::default() });
+        let device = Device::new(Config { seed, check: seed == 3, ..Config::default() });
         let kernel = device.load_module(ptx).unwrap().kernel(name).unwrap();
         let (finished, mut count, printed) =
             (device.allocate(4).unwrap(), [0; 4], Mutex::new(Vec::new()));
@@ -83,6 +83,7 @@ fn run_self_checking(ptx: &str, name: &str) -> String {
             &print,
         );
         outcome.unwrap_or_else(|error| panic!("{name}, seed {seed}: {error}"));
+        assert_eq!(device.take_findings(), [], "{name}");
         device.read(finished, &mut count).unwrap();
         assert_eq!(u32::from_le_bytes(count), BLOCKS * THREADS, "{name}, seed {seed}");
         String::from_utf8(printed.into_inner().unwrap()).unwrap()

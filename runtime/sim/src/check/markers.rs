@@ -1,0 +1,257 @@
+//! The calls that the compiler's instrumentation adds, which tell the checker what only C knows.
+//!
+//! A name is the address of a string in the module, or null.
+
+use super::LaunchState;
+use super::objects::Object;
+use super::taint::{Origin, Taint};
+use crate::device::lock;
+use crate::machine::Outcome;
+use crate::machine::executor::Executor;
+use crate::machine::lanes::{self, Mask};
+use crate::memory::address::Window;
+use crate::program::{Marker, NOWHERE, Pc, Row, Step};
+use crate::{FaultKind, Identity};
+
+/// Indices of a warp's marks.
+pub const READ: usize = 0;
+pub const WRITE: usize = 1;
+
+/// For each lane, an access that the program's own code was about to make.
+#[derive(Default)]
+pub struct Mark {
+    names: Vec<u64>,
+    pub starts: Vec<u64>,
+    pub sizes: Vec<u64>,
+    /// The lanes that read a number, and not just bytes.
+    pub values: Mask,
+}
+
+/// The threads of one team at one of the program's barriers.
+pub struct Rendezvous {
+    pub team: u32,
+    site: u32,
+    pub pc: Pc,
+    pub expected: u32,
+    pub waiting: u32,
+    pub first_waiting: Identity,
+    /// How many threads may leave, since all of their team came.
+    permits: u32,
+}
+
+impl Mark {
+    pub fn start(&mut self, width: usize) {
+        for row in [&mut self.names, &mut self.starts, &mut self.sizes] {
+            row.clear();
+            row.resize(width, 0);
+        }
+    }
+
+    /// `None` unless the access at `address` is the one that was announced.
+    pub fn name_of(&self, lane: usize, address: u64) -> Option<u64> {
+        (address.wrapping_sub(self.starts[lane]) < self.sizes[lane]).then_some(self.names[lane])
+    }
+}
+
+impl Executor<'_> {
+    pub fn follow_marker(&mut self, launch: &LaunchState, marker: Marker, step: &Step) -> Outcome {
+        match (marker, &*step.sources) {
+            (Marker::Read | Marker::Copy | Marker::Write, &[name, address, base, bytes]) => {
+                self.mark(marker, [name, address, bytes]);
+                return self.check_bounds(launch, marker == Marker::Write, base);
+            }
+            (Marker::Member, &[name, offset, bytes, size]) => {
+                return self.check_member([name, offset, bytes, size]);
+            }
+            (Marker::Object, &[name, address, bytes, margin]) => {
+                self.declare(launch, [name, address, bytes, margin])
+            }
+            (Marker::Undefined, &[name]) => {
+                step.results.iter().for_each(|&result| self.undefine(result, name))
+            }
+            (Marker::Identity, &[team, thread]) => {
+                for lane in lanes::each(self.lanes.mask) {
+                    let [team, thread] = [team, thread].map(|row| self.row(row)[lane] as u32);
+                    self.warp.check.identities[lane] = Identity { team, thread };
+                }
+            }
+            (Marker::Arrive, &[site, threads]) => self.arrive_at(site, threads),
+            (Marker::Depart, &[site]) => return self.depart_from(site),
+            _ => unreachable!("the decoder counts a marker's arguments"),
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, marker: Marker, rows: [Row; 3]) {
+        let mark = &mut self.warp.check.marks[if marker == Marker::Write { WRITE } else { READ }];
+        for (noted, row) in
+            [&mut mark.names, &mut mark.starts, &mut mark.sizes].into_iter().zip(rows)
+        {
+            self.lanes.copy(noted, self.warp.registers.row(self.program, self.frame.start, row));
+        }
+        mark.values = mark.values & !self.lanes.mask
+            | if marker == Marker::Read { self.lanes.mask } else { 0 };
+    }
+
+    /// The marked access must stay in the object that its base pointer belongs to.
+    fn check_bounds(&self, launch: &LaunchState, writes: bool, base: Row) -> Outcome {
+        let (mark, bases) = (&self.warp.check.marks[usize::from(writes)], self.row(base));
+        let mut local: Option<(Object, Mask)> = None;
+        let mut known: Option<Object> = None;
+        for lane in lanes::each(self.lanes.mask) {
+            let (base, address, bytes) = (bases[lane], mark.starts[lane], mark.sizes[lane]);
+            let violated = if Window::of(base) == Window::Local {
+                let window = self.local_window(lane);
+                let still_owns = |(object, lanes): &(Object, Mask)| {
+                    lanes >> lane & 1 == 1 && object.owns(base.wrapping_sub(window))
+                };
+                local = local
+                    .filter(still_owns)
+                    .or_else(|| self.warp.check.objects.owner(lane, base.wrapping_sub(window)));
+                local.map(|(object, _)| Object { start: window + object.start, ..object })
+            } else if known.is_some_and(|object| object.owns(base) && object.holds(address, bytes))
+            {
+                None
+            } else {
+                known = self.owner(launch, base, address, bytes);
+                known
+            };
+            if let Some(object) =
+                violated.filter(|object| bytes > 0 && !object.holds(address, bytes))
+            {
+                return Err(self.out_of_bounds(
+                    lane,
+                    writes,
+                    mark.names[lane],
+                    object,
+                    address.wrapping_sub(object.start),
+                    bytes,
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The object outside the stack that `base` belongs to; of two, the one that holds the access.
+    #[inline]
+    pub fn owner(
+        &self,
+        launch: &LaunchState,
+        base: u64,
+        address: u64,
+        bytes: u64,
+    ) -> Option<Object> {
+        let best = |objects: &super::Objects| {
+            objects.owners(base).min_by_key(|object| !object.holds(address, bytes))
+        };
+        match Window::of(base) {
+            Window::Shared => best(&self.block.check.objects),
+            Window::Global if launch.heap.contains(&base) => best(&lock(&launch.checker.heap)),
+            _ => None,
+        }
+    }
+
+    fn check_member(&self, rows: [Row; 4]) -> Outcome {
+        let [names, offsets, sizes, limits] = rows.map(|row| self.row(row));
+        for lane in lanes::each(self.lanes.mask) {
+            let member = Object { start: 0, bytes: limits[lane], margin: 0, name: names[lane] };
+            if !member.holds(offsets[lane], sizes[lane]) {
+                return Err(self.outside_member(lane, member, offsets[lane], sizes[lane]));
+            }
+        }
+        Ok(())
+    }
+
+    fn declare(&mut self, launch: &LaunchState, rows: [Row; 4]) {
+        let mut previous = None;
+        for lane in lanes::each(self.lanes.mask) {
+            let [name, start, bytes, margin] = rows.map(|row| self.row(row)[lane]);
+            let object = Object {
+                start,
+                bytes: bytes.min(u32::MAX.into()),
+                margin: margin.min(u32::MAX.into()),
+                name,
+            };
+            let offset = start.wrapping_sub(self.local_window(lane));
+            match Window::of(start) {
+                Window::Local if self.warp.stack.locate(lane, offset, bytes).is_some() => {
+                    self.warp.check.objects.insert(Object { start: offset, ..object }, 1 << lane);
+                    self.warp.check.stack.renew(lane, offset, bytes);
+                }
+                _ if previous.replace(object) == Some(object) => {}
+                Window::Shared => self.block.check.objects.insert(object),
+                Window::Global => lock(&launch.checker.heap).insert(object),
+                Window::Local
+                | Window::Host
+                | Window::Function
+                | Window::Arguments
+                | Window::Unmapped => {}
+            }
+        }
+    }
+
+    fn undefine(&mut self, result: Row, name: Row) {
+        let (name, read_at) = (self.row(name)[self.lanes.first], self.user_pc());
+        let origin = Origin { address: 0, name, read_at, computed_at: NOWHERE, is_value: true };
+        self.workspace.values.fill(self.grid.memory.junk);
+        self.write_values(result);
+        lanes::each(self.lanes.mask)
+            .for_each(|lane| self.taint(result, lane, Taint { bits: u64::MAX, origin }));
+    }
+
+    fn arrive_at(&mut self, site: Row, threads: Row) {
+        for lane in lanes::each(self.lanes.mask) {
+            let expected = self.row(threads)[lane] as u32;
+            let (identity, rendezvous) =
+                (self.warp.check.identities[lane], self.rendezvous(site, lane));
+            if expected <= 1 {
+                rendezvous.permits += 1;
+                continue;
+            }
+            if rendezvous.waiting == 0 {
+                (rendezvous.expected, rendezvous.first_waiting) = (expected, identity);
+            }
+            rendezvous.waiting += 1;
+            if rendezvous.waiting == expected {
+                rendezvous.permits += std::mem::take(&mut rendezvous.waiting);
+            }
+        }
+    }
+
+    fn depart_from(&mut self, site: Row) -> Outcome {
+        for lane in lanes::each(self.lanes.mask) {
+            let rendezvous = self.rendezvous(site, lane);
+            let Some(permits) = rendezvous.permits.checked_sub(1) else {
+                return Err(self.fault(FaultKind::Divergence, 1 << lane, String::new()));
+            };
+            rendezvous.permits = permits;
+        }
+        self.block
+            .check
+            .rendezvous
+            .retain(|rendezvous| rendezvous.waiting + rendezvous.permits > 0);
+        Ok(())
+    }
+
+    fn rendezvous(&mut self, site: Row, lane: usize) -> &mut Rendezvous {
+        let (site, pc, identity) =
+            (self.row(site)[lane] as u32, self.user_pc(), self.warp.check.identities[lane]);
+        let all = &mut self.block.check.rendezvous;
+        let index = all
+            .iter()
+            .position(|it| (it.team, it.site) == (identity.team, site))
+            .unwrap_or_else(|| {
+                all.push(Rendezvous {
+                    team: identity.team,
+                    site,
+                    pc,
+                    expected: 0,
+                    waiting: 0,
+                    first_waiting: identity,
+                    permits: 0,
+                });
+                all.len() - 1
+            });
+        &mut all[index]
+    }
+}

@@ -1,0 +1,172 @@
+//! The checker: watches a launch, and reports what the program got wrong in the program's terms.
+//!
+//! It keeps a shadow of memory (`shadow`), who has synchronised with whom (`order`, `clock`), and
+//! which register bits nothing wrote (`taint`). The host runtime describes what it has mapped, and
+//! the compiler's instrumentation names accesses, objects, teams and barriers (`markers`). Without
+//! either it still checks any PTX, with fewer names.
+
+mod access;
+mod clock;
+mod markers;
+mod objects;
+mod order;
+mod report;
+mod shadow;
+mod step;
+mod taint;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use crate::device::lock;
+use crate::memory::Pointer;
+use crate::{Fault, Identity};
+use markers::{Mark, Rendezvous};
+use objects::{LocalObjects, Objects};
+use order::{Releases, WarpOrder};
+pub use order::{synchronise_block, synchronise_lanes};
+use report::Findings;
+use shadow::{Page, Pages, StackShadow};
+use taint::Taints;
+
+/// A piece of device memory that stands for a piece of the host's.
+#[derive(Clone, Debug)]
+pub struct Mapping {
+    pub bytes: u64,
+    /// The address of the original, which must stay readable while kernels use the copy.
+    pub host: u64,
+    /// As the program wrote it, such as `a[0:n]`.
+    pub name: String,
+    /// What caused it, such as `map(to: a[0:n])`.
+    pub clause: String,
+    /// The `file:line` of that clause.
+    pub place: String,
+}
+
+/// What lasts as long as a device.
+#[derive(Default)]
+pub struct Checker {
+    pages: Pages,
+    mappings: Mutex<Arc<BTreeMap<u64, Mapping>>>,
+    /// What `malloc` has handed out.
+    heap: Mutex<Objects>,
+    findings: Mutex<Findings>,
+}
+
+/// What lasts as long as a launch.
+pub struct LaunchState<'a> {
+    checker: &'a Checker,
+    number: u64,
+    mappings: Arc<BTreeMap<u64, Mapping>>,
+    heap: Range<u64>,
+    releases: Releases,
+}
+
+#[derive(Default)]
+pub struct BlockState {
+    shared: Vec<Page>,
+    objects: Objects,
+    rendezvous: Vec<Rendezvous>,
+}
+
+#[derive(Default)]
+pub struct WarpState {
+    order: WarpOrder,
+    taints: Taints,
+    stack: StackShadow,
+    objects: LocalObjects,
+    /// For each lane.
+    pub identities: Vec<Identity>,
+    /// The latest read and the latest write that the program's own code announced.
+    marks: [Mark; 2],
+    /// The generic address of each lane's current access.
+    addresses: Vec<u64>,
+}
+
+impl Checker {
+    pub fn start_launch(&self, number: u64, heap: Range<u64>) -> LaunchState<'_> {
+        let mappings = lock(&self.mappings).clone();
+        LaunchState { checker: self, number, mappings, heap, releases: Releases::default() }
+    }
+
+    pub fn take_findings(&self) -> Vec<Fault> {
+        lock(&self.findings).take()
+    }
+
+    pub fn allocated(&self, address: u64, bytes: u64) {
+        self.pages.renew(address, bytes);
+    }
+
+    pub fn freed(&self, address: u64, bytes: u64) {
+        self.pages.remove(address, bytes);
+        let mut mappings = lock(&self.mappings);
+        Arc::make_mut(&mut mappings)
+            .extract_if(address..=address + bytes, |_, _| true)
+            .for_each(drop);
+    }
+
+    pub fn describe(&self, address: u64, mapping: Mapping) {
+        Arc::make_mut(&mut lock(&self.mappings)).insert(address, mapping);
+    }
+
+    pub fn forget(&self, address: u64) {
+        Arc::make_mut(&mut lock(&self.mappings)).remove(&address);
+    }
+
+    /// The host has given these bytes a value.
+    pub fn written(&self, address: u64, bytes: u64) {
+        self.pages.define(address, bytes);
+    }
+
+    /// The device's bytes have been copied to or from `host`. If that is their original, they mirror it.
+    pub fn transferred(&self, address: u64, bytes: u64, host: u64) {
+        let mappings = lock(&self.mappings).clone();
+        if containing(&mappings, address)
+            .is_some_and(|(start, mapping)| mapping.host + (address - start) == host)
+        {
+            self.pages.mirror(address, bytes);
+        }
+    }
+}
+
+impl BlockState {
+    pub fn start(&mut self, shared_end: u64) {
+        self.shared.resize_with(shared_end.div_ceil(shadow::PAGE_BYTES) as usize, Page::default);
+        self.shared.iter_mut().for_each(Page::renew);
+        self.objects = Objects::default();
+        self.rendezvous.clear();
+    }
+}
+
+impl WarpState {
+    /// `number` tells the warp from all others of the launch.
+    pub fn start(&mut self, number: u32, width: usize, block: u64, first_thread: u32) {
+        self.order.start(number, width);
+        self.taints.clear();
+        self.stack.clear();
+        self.objects.clear();
+        self.identities.clear();
+        self.identities.extend(
+            (first_thread..).take(width).map(|thread| Identity { team: block as u32, thread }),
+        );
+        self.marks.iter_mut().for_each(|mark| mark.start(width));
+        self.addresses.resize(width, 0);
+    }
+}
+
+fn containing(mappings: &BTreeMap<u64, Mapping>, address: u64) -> Option<(u64, &Mapping)> {
+    let (&start, mapping) = mappings.range(..=address).next_back()?;
+    (address - start < mapping.bytes).then_some((start, mapping))
+}
+
+impl Mapping {
+    /// The original's value, `offset` bytes into it.
+    fn original(&self, offset: u64, bytes: u64) -> u64 {
+        let pointer = Pointer::from_host(self.host + offset);
+        if pointer.address().is_multiple_of(bytes) {
+            return pointer.load(bytes);
+        }
+        (0..bytes).rev().fold(0, |value, index| value << 8 | pointer.plus(index).load(1))
+    }
+}
