@@ -1,6 +1,7 @@
 //! Copies tokens to the output, and stops at the directives and calls that must change.
 
 use crate::Input;
+use crate::offload::MapperScope;
 use crate::openmp::Variants;
 use ompcc_sema::openmp::Offload;
 use ompcc_source::{Diagnostic, Span, Symbol};
@@ -8,6 +9,7 @@ use ompcc_syntax::ast::{
     Directive, DirectiveKind, Expr, ExprKind, Node, Stmt, StmtKind, TokenRange,
 };
 use ompcc_syntax::{Printer, Punctuator, Token, TokenKind};
+use std::collections::HashMap;
 use std::ops::Range;
 
 pub struct Rewriter<'a> {
@@ -17,11 +19,17 @@ pub struct Rewriter<'a> {
     pub variants: Variants<'a>,
     /// Where the token ranges of the current top-level item count from.
     pub origin: usize,
+    /// The same for the current function, while `origin` is a mapper's.
+    pub function_origin: usize,
+    /// The mappers at file scope, by the spans of their directives.
+    pub mappers: HashMap<Span, MapperScope>,
     /// The target constructs of the current function, in order of their tokens.
     pub offloads: Vec<&'a Offload>,
     /// The leaves of the enclosing directives, outermost first.
     pub constructs: Vec<DirectiveKind>,
     pub renames: Vec<Rename>,
+    /// Other spellings for the identifiers at these indices.
+    pub respelled: HashMap<usize, Symbol>,
     /// Expressions of the enclosing target construct that have been evaluated into a variable.
     pub evaluated: Vec<(TokenRange, String)>,
     /// The enclosing `dispatch`, and the call that it applies to.
@@ -30,11 +38,18 @@ pub struct Rewriter<'a> {
 }
 
 /// A variable that the output spells differently.
+#[derive(Clone)]
 pub struct Rename {
     pub name: Symbol,
     pub spelling: String,
     /// The tokens among which another variable has the name.
     pub shadowed: Vec<Range<usize>>,
+}
+
+impl Rename {
+    pub fn everywhere(name: Symbol, spelling: String) -> Rename {
+        Rename { name, spelling, shadowed: Vec::new() }
+    }
 }
 
 impl<'a> Rewriter<'a> {
@@ -45,9 +60,12 @@ impl<'a> Rewriter<'a> {
             diagnostics: Vec::new(),
             variants: Variants::default(),
             origin: 0,
+            function_origin: 0,
+            mappers: HashMap::new(),
             offloads: Vec::new(),
             constructs: Vec::new(),
             renames: Vec::new(),
+            respelled: HashMap::new(),
             evaluated: Vec::new(),
             dispatch: None,
             names_made: 0,
@@ -127,6 +145,10 @@ impl<'a> Rewriter<'a> {
 
     fn translate(&self, index: usize) -> Option<Token> {
         let mut token = self.input.tokens[index];
+        if let Some(spelling) = self.respelled.get(&index) {
+            token.kind = TokenKind::Identifier(*spelling);
+            return Some(token);
+        }
         let Some(name) = token.identifier().filter(|_| !self.offloads.is_empty()) else {
             return Some(token);
         };
@@ -158,12 +180,12 @@ impl<'a> Rewriter<'a> {
         format!("__ompcc_{role}{}", self.names_made)
     }
 
-    /// Generated C. It counts as a system header's, which keeps the user's warnings off it.
+    /// A line of generated C. It counts as a system header's, which keeps the user's warnings off it.
     pub fn emit(&mut self, span: Span, text: &str) {
         let mut anchor = Token::new(TokenKind::Other("".into()), span);
         anchor.is_system = true;
         self.printer.tokens(&[anchor]);
-        self.printer.text(text);
+        self.printer.text(&format!("{text}\n"));
     }
 
     pub fn pragma(&mut self, span: Span, text: &str) {

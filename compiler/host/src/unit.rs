@@ -9,7 +9,7 @@ use ompcc_sema::openmp::{DeviceSymbolKind, DeviceType};
 use ompcc_source::{Span, Symbol};
 use ompcc_syntax::ast::{ClauseKind, Declaration, FunctionDefinition, Item, ItemKind};
 use ompcc_syntax::quote;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// The OpenMP routines that generated code calls, under names that no declaration can clash with.
 const ROUTINES: &str = "\
@@ -45,7 +45,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn items(&mut self) {
-        let mut functions = std::collections::HashMap::new();
+        let mut functions = HashMap::new();
         functions
             .extend(self.input.functions.iter().map(|it| ((it.name, it.span.start.line), *it)));
         let (mut copied, mut marked) = (0, HashSet::new());
@@ -78,6 +78,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn function(&mut self, item: &Item, function: &'a FunctionDefinition) {
+        self.function_origin = self.origin;
         let body = self.locate(function.body.tokens);
         self.variants.declare(Some(&function.declarator));
         self.function_head(item.tokens.start..body.start, function);

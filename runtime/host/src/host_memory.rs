@@ -40,6 +40,12 @@ impl HostBytes {
         HostBytes { start, len: self.range().end.min(range.end).saturating_sub(start) }
     }
 
+    /// Both as one, if `later` starts within these bytes or just after them.
+    pub fn joined(self, later: Self) -> Option<Self> {
+        let len = self.range().end.max(later.range().end) - self.start;
+        (self.start..=self.range().end).contains(&later.start).then_some(HostBytes { len, ..self })
+    }
+
     pub fn bytes<'a>(self) -> &'a [u8] {
         match self.len {
             0 => &[],

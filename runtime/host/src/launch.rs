@@ -83,7 +83,8 @@ impl Construct {
         let table = lock(&self.device.table);
         let has_storage = table.overlapping(range.clone()).next().is_some()
             || table.block_around(&range).is_some()
-            || self.device.shared.unified_shared_memory;
+            || self.device.shared.unified_shared_memory
+            || self.device.checker().is_some();
         (flags & (TO | PRESENT) == TO && !is_pointed_to && !has_storage).then_some(flags)
     }
 
@@ -134,6 +135,9 @@ impl Construct {
         let outcome = launched.and_then(|()| queue.wait());
         if let Some(output) = &mut output {
             output.drain();
+        }
+        if let Some(checker) = self.device.checker() {
+            checker.report();
         }
         outcome.map_err(|cause| format!("the target region failed: {cause}"))
     }

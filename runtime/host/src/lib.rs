@@ -3,6 +3,7 @@
 //! Calls from rewritten host code and from `omp.h` come in through [`ffi`]. Calls to a provider go
 //! out: CUDA's driver, HIP or the [`simulator`].
 
+mod checker;
 mod construct;
 mod device;
 mod ffi;

@@ -2,11 +2,14 @@
 
 #![allow(unsafe_code)]
 
-use std::ffi::c_void;
+use std::ffi::{c_int, c_void};
 
 unsafe extern "C" {
     static stdout: *mut c_void;
     fn fwrite(bytes: *const u8, size: usize, count: usize, stream: *mut c_void) -> usize;
+    fn fflush(stream: *mut c_void) -> c_int;
+    pub safe fn atexit(handler: extern "C" fn()) -> c_int;
+    pub safe fn _exit(status: c_int) -> !;
     pub safe fn malloc(bytes: usize) -> *mut c_void;
     pub fn free(address: *mut c_void);
 }
@@ -17,3 +20,8 @@ pub fn print(bytes: &[u8]) {
     unsafe { fwrite(bytes.as_ptr(), 1, bytes.len(), stdout) };
 }
 
+/// Keeps what the program has printed ahead of a message on standard error.
+pub fn flush() {
+    // SAFETY: null stands for every stream.
+    unsafe { fflush(std::ptr::null_mut()) };
+}

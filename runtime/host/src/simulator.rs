@@ -4,6 +4,7 @@ use crate::settings::SimulatorSettings;
 use crate::{Result, libc};
 use ompcc_provider::{Backend, Description, Kernel, Launch, Limit, Measurements, Module, Stream};
 use ompcc_sim as sim;
+use std::any::Any;
 use std::sync::Arc;
 
 pub fn devices(settings: &SimulatorSettings) -> Vec<Box<dyn Backend>> {
@@ -21,6 +22,11 @@ pub fn devices(settings: &SimulatorSettings) -> Vec<Box<dyn Backend>> {
         Box::new(Simulator { device: Arc::new(sim::Device::new(config)), description }) as _
     };
     (0..settings.devices).map(device).collect()
+}
+
+/// The simulated device that `backend` is, if it is one.
+pub fn behind(backend: &dyn Backend) -> Option<&sim::Device> {
+    (backend as &dyn Any).downcast_ref::<Simulator>().map(|simulator| &*simulator.device)
 }
 
 struct Simulator {

@@ -12,6 +12,7 @@ mod vendor;
 pub use survey::{Finding, native_architectures, survey};
 pub use vendor::Vendor;
 
+use std::any::Any;
 use std::time::Duration;
 
 /// Nothing recovers from a failure here, so an error is just its cause in words.
@@ -30,7 +31,7 @@ pub struct Description {
 }
 
 /// One device. Calls that take a stream may return early, and are complete after [`Self::wait`].
-pub trait Backend: Send + Sync {
+pub trait Backend: Any + Send + Sync {
     fn description(&self) -> &Description;
     /// Directs this thread's later calls to the device.
     fn activate(&self) -> Result<()>;

@@ -5,7 +5,7 @@ use crate::rewriter::{Rename, Rewriter};
 use ompcc_abi::entry::map_flags::*;
 use ompcc_sema::openmp::{Locator, Map, MapType, Mapper, Reason, Root, Selector};
 use ompcc_source::Symbol;
-use ompcc_syntax::ast::{DirectiveKind, ItemKind, IteratorDefinition, TokenRange};
+use ompcc_syntax::ast::{DirectiveKind, IteratorDefinition, TokenRange};
 use ompcc_syntax::quote;
 
 /// Storage that a locator's first steps have reached. Each field is C.
@@ -169,11 +169,10 @@ impl<'a> Rewriter<'a> {
             place.value, place.base, place.pointer
         );
         let place = Place { value: format!("(*{pointer})"), base, pointer: base_pointer, ..place };
-        let rename =
-            Rename { name: mapper.variable, spelling: place.value.clone(), shadowed: vec![] };
-        let outer_renames = std::mem::replace(&mut self.renames, vec![rename]);
-        let inner_origin = self.origin_of(mapper);
-        let outer_origin = std::mem::replace(&mut self.origin, inner_origin);
+        let (origin, mut renames) = self.scope_of(mapper);
+        renames.push(Rename::everywhere(mapper.variable, place.value.clone()));
+        let outer_renames = std::mem::replace(&mut self.renames, renames);
+        let outer_origin = std::mem::replace(&mut self.origin, origin);
         for map in &mapper.maps {
             let flags = decayed(item.flags, flags_of(map));
             if flags & (TO | FROM) != 0 || !item.is_update() {
@@ -182,13 +181,6 @@ impl<'a> Rewriter<'a> {
         }
         (self.renames, self.origin) = (outer_renames, outer_origin);
         calls + "}"
-    }
-
-    /// Where a mapper's token ranges count from: its own item, or the function that it is in.
-    fn origin_of(&self, mapper: &Mapper) -> usize {
-        let declares = |kind: &ItemKind| matches!(kind, ItemKind::Directive(it) if Some(it.span) == mapper.declared_at);
-        let item = self.input.unit.items.iter().find(|item| declares(&item.kind));
-        item.map_or(self.origin, |item| item.tokens.start)
     }
 
     fn iteration(&self, iterator: &IteratorDefinition, calls: &str) -> String {

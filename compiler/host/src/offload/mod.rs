@@ -3,7 +3,10 @@
 mod capture;
 mod device_address;
 mod host_version;
+mod mapper_scope;
 mod maps;
+
+pub use mapper_scope::MapperScope;
 
 use crate::codes::UNSUPPORTED_ON_HOST;
 use crate::rewriter::Rewriter;

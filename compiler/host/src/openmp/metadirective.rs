@@ -22,11 +22,34 @@ impl<'a> Rewriter<'a> {
         for Candidate { conditions, choice } in candidates {
             let test = if conditions.is_empty() { None } else { Some(self.test(&conditions)) };
             let head = test.as_ref().map_or(String::new(), |test| format!("if ({test})"));
-            self.emit(directive.span, &format!("{head} {{ {}", local_labels(body)));
+            self.emit(directive.span, &format!("{head} {{"));
+            body.into_iter().for_each(|body| self.respell_labels(body));
             self.variant(choice, body);
             self.printer.text(if test.is_some() { "} else" } else { "}" });
         }
         self.printer.text("}");
+    }
+
+    /// Keeps apart the labels of a body that is written more than once.
+    fn respell_labels(&mut self, body: &Stmt) {
+        let (mut labels, mut mentions) = (Vec::new(), Vec::new());
+        Node::Stmt(body).walk(&mut |node| {
+            match node {
+                Node::Stmt(Stmt { kind: StmtKind::Label(Label::Named(name)), tokens, .. }) => {
+                    labels.push(name.symbol);
+                    mentions.push((name.symbol, self.locate(*tokens).start));
+                }
+                Node::Stmt(Stmt { kind: StmtKind::Goto(name), tokens, .. }) => {
+                    mentions.push((name.symbol, self.locate(*tokens).start + 1));
+                }
+                _ => {}
+            }
+            true
+        });
+        let prefix = self.fresh_name("label");
+        for (name, index) in mentions.into_iter().filter(|(name, _)| labels.contains(name)) {
+            self.respelled.insert(index, format!("{prefix}_{name}").into());
+        }
     }
 
     fn variant(&mut self, variant: Option<&'a Directive>, body: Option<&'a Stmt>) {
@@ -58,17 +81,4 @@ impl<'a> Rewriter<'a> {
         };
         conditions.iter().map(test).collect::<Vec<_>>().join(" && ")
     }
-}
-
-/// Keeps the labels of a body that is written more than once apart.
-fn local_labels(body: Option<&Stmt>) -> String {
-    let mut declarations = String::new();
-    let mut collect = |node| {
-        if let Node::Stmt(Stmt { kind: StmtKind::Label(Label::Named(name)), .. }) = node {
-            declarations += &format!("__label__ {};", name.symbol);
-        }
-        true
-    };
-    body.into_iter().for_each(|body| Node::Stmt(body).walk(&mut collect));
-    declarations
 }

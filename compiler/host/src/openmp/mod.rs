@@ -55,7 +55,7 @@ impl<'a> Rewriter<'a> {
             Some(BeginDeclareVariant) => self.begin_variants(directive),
             Some(EndDeclareVariant) => self.variants.end(),
             _ if self.variants.is_eliding() => {}
-            Some(DeclareVariant) => self.variants.announce(directive, self.origin),
+            Some(DeclareVariant) => self.declare_variant(directive),
             Some(Requires) => {
                 let order = self.clauses_as_written(directive, ClauseKind::AtomicDefaultMemOrder);
                 if !order.is_empty() {
@@ -64,7 +64,8 @@ impl<'a> Rewriter<'a> {
                     self.pragma(directive.span, &format!("requires {order}"));
                 }
             }
-            Some(DeclareTarget | BeginDeclareTarget | EndDeclareTarget | DeclareMapper) => {}
+            Some(DeclareMapper) => self.declare_mapper(directive),
+            Some(DeclareTarget | BeginDeclareTarget | EndDeclareTarget) => {}
             Some(Assumes | BeginAssumes | EndAssumes | Groupprivate | Nothing) => {}
             _ => self.kept_directive(directive, None),
         }

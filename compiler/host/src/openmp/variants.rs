@@ -5,7 +5,6 @@ use crate::offload::argument;
 use crate::rewriter::Rewriter;
 use ompcc_sema::openmp::{rank, selector_of};
 use ompcc_source::Symbol;
-use ompcc_syntax::TokenKind;
 use ompcc_syntax::ast::{
     ClauseKind, Declarator, Derived, Directive, DirectiveArgument, DirectiveKind, Expr, ExprKind,
     FunctionDefinition, Keyword, Node, Stmt, TraitSelector, TraitSet,
@@ -46,7 +45,7 @@ impl<'a> Variants<'a> {
         self.regions.pop();
     }
 
-    pub fn announce(&mut self, directive: &'a Directive, origin: usize) {
+    fn announce(&mut self, directive: &'a Directive, origin: usize) {
         let Some(DirectiveArgument::List(names)) = &directive.argument else { return };
         let variant = |function| Variant { function, directive, origin, parameters: Vec::new() };
         match names.iter().filter_map(name_of).collect::<Vec<_>>()[..] {
@@ -69,6 +68,20 @@ impl<'a> Variants<'a> {
 }
 
 impl<'a> Rewriter<'a> {
+    pub(super) fn declare_variant(&mut self, directive: &'a Directive) {
+        self.variants.announce(directive, self.origin);
+        // The directive is a use of the variant, even if the host never calls it.
+        if let Some(DirectiveArgument::List(names)) = &directive.argument
+            && let Some(name) = names.last().and_then(name_of)
+        {
+            let user = self.fresh_name("use");
+            self.emit(
+                directive.span,
+                &format!("static __inline__ void {user}(void) {{ (void){name}; }}"),
+            );
+        }
+    }
+
     pub(super) fn begin_variants(&mut self, directive: &'a Directive) {
         let selector = selector(directive);
         let named = selector.iter().filter(|it| it.set == TraitSet::Construct);
@@ -93,11 +106,10 @@ impl<'a> Rewriter<'a> {
         };
         let own_name =
             format!("{}_{base}_{:x}", self.fresh_name("variant"), self.input.unit_id).into();
-        let mut token = self.input.tokens[name];
-        token.kind = TokenKind::Identifier(own_name);
-        self.copy(tokens.start..name);
-        self.printer.tokens(&[token]);
-        self.copy(name + 1..tokens.end);
+        self.respelled.insert(name, own_name);
+        // No call may choose it, which is no reason for a warning.
+        self.emit(function.span, "__attribute__((__unused__))");
+        self.copy(tokens);
         let variant = Variant { function: own_name, directive, origin, parameters: Vec::new() };
         self.variants.by_base.entry(base).or_default().insert(0, variant);
     }

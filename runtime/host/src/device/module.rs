@@ -177,7 +177,11 @@ impl LoadedModule {
         let host = unsafe { HostBytes::new(host, size) };
         let is_linked = kind == symbol::LINK && !queue.device.shared.unified_shared_memory;
         let origin = Origin { name, place: "declare target" };
-        lock(&queue.device.table).declare(origin, host, device, is_linked);
+        let mut table = lock(&queue.device.table);
+        table.declare(origin, host, device, is_linked);
+        if let Some((checker, entry)) = queue.device.checker().zip(table.containing(host.start())) {
+            checker.describe(entry, None);
+        }
         Ok(())
     }
 }

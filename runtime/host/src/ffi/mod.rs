@@ -6,11 +6,12 @@ mod constructs;
 mod memory;
 mod routines;
 
-use crate::Result;
+use crate::{Result, libc};
 
 /// Stops the program, naming the construct or routine at fault.
 fn or_stop<T>(place: &str, outcome: Result<T>) -> T {
     outcome.unwrap_or_else(|cause| {
+        libc::flush();
         eprintln!("{place}: error: {cause}");
         std::process::exit(1)
     })

@@ -32,6 +32,18 @@ impl Item {
     pub fn has(&self, flags: u32) -> bool {
         self.flags & flags != 0
     }
+
+    /// A base pointer that is mapped in its own right is left alone.
+    fn refers_to(&self, entry: &Entry) -> bool {
+        entry.is_only_base_pointer || !self.has(BASE_POINTER)
+    }
+}
+
+/// Bytes that one copy moves.
+struct Part {
+    name: &'static str,
+    host: HostBytes,
+    device: u64,
 }
 
 pub struct Environment<'q, 'd> {
@@ -54,11 +66,9 @@ impl<'q, 'd> Environment<'q, 'd> {
             self.change_count(start, |count| count + 1);
         }
         let mut unwritten = self.attach_pointers(items);
-        for item in items.iter().filter(|item| item.has(TO | BASE_POINTER)) {
-            for (host, device) in self.parts_to_copy(item, Lifetime::Counted(1)) {
-                self.copy_to_device(item.name, host, device)?;
-                unwritten.extract_if(host.range(), |_, _| true).for_each(drop);
-            }
+        for part in self.parts_to_copy(items, TO | BASE_POINTER, Lifetime::Counted(1)) {
+            unwritten.extract_if(part.host.range(), |_, _| true).for_each(drop);
+            self.copy_to_device(part)?;
         }
         for (name, at, value) in unwritten.into_values() {
             self.queue.write_owned(name, at, value.to_le_bytes().into())?;
@@ -78,14 +88,19 @@ impl<'q, 'd> Environment<'q, 'd> {
             let lower = |count: u64| if *is_deleted { 0 } else { count - 1 };
             self.change_count(*start, lower) == Some(0)
         });
-        for item in items.iter().filter(|item| item.has(FROM)) {
-            for (host, device) in self.parts_to_copy(item, Lifetime::Counted(0)) {
-                self.copy_to_host(item.name, host, device)?;
-            }
+        for part in self.parts_to_copy(items, FROM, Lifetime::Counted(0)) {
+            self.copy_to_host(part)?;
         }
         self.queue.wait()?;
-        let mut unused = unreferenced.into_keys().filter_map(|start| self.table.remove(start));
-        unused.try_for_each(|allocation| self.queue.device.release(allocation))
+        unreferenced.into_keys().try_for_each(|start| self.remove(start))
+    }
+
+    fn remove(&mut self, start: usize) -> Result<()> {
+        let device = self.queue.device;
+        if let Some((checker, entry)) = device.checker().zip(self.table.containing(start)) {
+            checker.forget(entry);
+        }
+        self.table.remove(start).map_or(Ok(()), |allocation| device.release(allocation))
     }
 
     /// Copies whatever part of each item is present.
@@ -93,11 +108,8 @@ impl<'q, 'd> Environment<'q, 'd> {
         for item in items {
             self.check_present(&item)?;
             let item = Item { flags: item.flags | ALWAYS, ..item };
-            for (host, device) in self.parts_to_copy(&item, Lifetime::Program) {
-                match item.has(TO) {
-                    true => self.copy_to_device(item.name, host, device)?,
-                    false => self.copy_to_host(item.name, host, device)?,
-                }
+            for part in self.parts_to_copy(&[item], TO | FROM, Lifetime::Program) {
+                if item.has(TO) { self.copy_to_device(part) } else { self.copy_to_host(part) }?;
             }
         }
         self.queue.wait()
@@ -122,8 +134,7 @@ impl<'q, 'd> Environment<'q, 'd> {
     fn counted_entries(&self, items: &[Item]) -> BTreeMap<usize, bool> {
         let mut entries = BTreeMap::new();
         for item in items {
-            let counts = |entry: &&Entry| entry.is_only_base_pointer || !item.has(BASE_POINTER);
-            for entry in self.entries_of(item).filter(counts) {
+            for entry in self.entries_of(item).filter(|entry| item.refers_to(entry)) {
                 *entries.entry(entry.host.start).or_default() |= item.has(DELETE);
             }
         }
@@ -138,17 +149,27 @@ impl<'q, 'd> Environment<'q, 'd> {
         Some(*count)
     }
 
-    /// The present parts of an item that a copy applies to, each with its device address.
-    fn parts_to_copy(&self, item: &Item, when: Lifetime) -> Vec<(HostBytes, u64)> {
-        let is_due = |entry: &&Entry| {
-            (item.has(ALWAYS) || entry.lifetime == when)
-                && (entry.is_only_base_pointer || !item.has(BASE_POINTER))
-        };
-        let part = |entry: &Entry| {
-            let host = item.host.within(entry.host.clone());
-            (host, entry.block.translate(host.start()))
-        };
-        self.table.overlapping(item.host.range()).filter(is_due).map(part).collect()
+    /// The present parts of the items with any of `flags`, where those are `always` copied or the
+    /// entry's lifetime is `when`. Neighbours in one block are joined, to save calls.
+    fn parts_to_copy(&self, items: &[Item], flags: u32, when: Lifetime) -> Vec<Part> {
+        let mut parts = Vec::new();
+        for item in items.iter().filter(|item| item.has(flags)) {
+            let is_due = |entry: &&Entry| {
+                (item.has(ALWAYS) || entry.lifetime == when) && item.refers_to(entry)
+            };
+            for entry in self.table.overlapping(item.host.range()).filter(is_due) {
+                let host = item.host.within(entry.host.clone());
+                let part =
+                    Part { name: item.name, host, device: entry.block.translate(host.start()) };
+                parts.push((Arc::as_ptr(&entry.block), part));
+            }
+        }
+        parts.sort_by_key(|(_, part)| part.host.start());
+        parts.dedup_by(|(block, part), (earlier_block, earlier)| {
+            let joined = earlier.host.joined(part.host).filter(|_| block == earlier_block);
+            joined.inspect(|host| earlier.host = *host).is_some()
+        });
+        parts.into_iter().map(|(_, part)| part).collect()
     }
 
     /// Attaches each base pointer that is itself present. Yields, by host address, those whose
@@ -170,7 +191,7 @@ impl<'q, 'd> Environment<'q, 'd> {
     }
 
     /// An attached pointer keeps its value on each side, whatever is copied over it.
-    fn copy_to_device(&mut self, name: &str, host: HostBytes, device: u64) -> Result<()> {
+    fn copy_to_device(&mut self, Part { name, host, device }: Part) -> Result<()> {
         let mut attached = self.table.attached_in(host.range()).peekable();
         if attached.peek().is_none() {
             return self.queue.write(name, device, host.bytes());
@@ -179,22 +200,33 @@ impl<'q, 'd> Environment<'q, 'd> {
         for (pointer, value) in attached {
             bytes[pointer - host.start()..][..POINTER_BYTES].copy_from_slice(&value.to_le_bytes());
         }
-        self.queue.write_owned(name, device, bytes)
+        self.queue.write_owned(name, device, bytes)?;
+        let Some(checker) = self.queue.device.checker() else { return Ok(()) };
+        let offset = |piece: HostBytes| (piece.start() - host.start()) as u64;
+        self.around_pointers(host).try_for_each(|it| checker.mirror(it, device + offset(it)))
     }
 
-    fn copy_to_host(&mut self, name: &str, host: HostBytes, device: u64) -> Result<()> {
-        let mut attached = self.table.attached_in(host.range()).peekable();
-        if attached.peek().is_none() {
+    fn copy_to_host(&mut self, Part { name, host, device }: Part) -> Result<()> {
+        if self.table.attached_in(host.range()).next().is_none() {
             return self.queue.read(name, host.bytes_mut(), device);
         }
         let bytes = self.queue.fetch(name, device, host.len())?;
-        let mut start = 0;
-        for end in attached.map(|(pointer, _)| pointer - host.start()).chain([host.len()]) {
-            let between = start.min(end)..end;
-            host.bytes_mut()[between.clone()].copy_from_slice(&bytes[between]);
-            start = end + POINTER_BYTES;
+        for piece in self.around_pointers(host) {
+            piece
+                .bytes_mut()
+                .copy_from_slice(&bytes[piece.start() - host.start()..][..piece.len()]);
         }
         Ok(())
+    }
+
+    /// The pieces of `host` between its attached pointers.
+    fn around_pointers(&self, host: HostBytes) -> impl Iterator<Item = HostBytes> {
+        let pointers = self.table.attached_in(host.range()).map(|(pointer, _)| pointer);
+        let mut start = host.start();
+        let pieces = pointers
+            .chain([host.range().end])
+            .map(move |end| host.within(std::mem::replace(&mut start, end + POINTER_BYTES)..end));
+        pieces.filter(|piece| !piece.is_empty())
     }
 
     fn check_present(&self, item: &Item) -> Result<()> {

@@ -39,14 +39,18 @@ pub fn create(table: &mut Table, queue: &Queue, items: &[Item], is_for_kernel: b
             None => allocate(queue, extent, members[0])?,
         };
         for (host, aliases) in clusters(members, |item| item.host.range()) {
-            table.insert(Entry {
+            let entry = Entry {
                 host,
                 block: block.clone(),
                 lifetime: Lifetime::Counted(0),
                 base: aliases[0].base,
                 is_only_base_pointer: aliases.iter().all(|item| item.has(BASE_POINTER)),
                 origin: Origin { name: aliases[0].name, place: queue.place },
-            });
+            };
+            if let Some(checker) = queue.device.checker() {
+                checker.describe(&entry, Some(aliases[0].flags));
+            }
+            table.insert(entry);
         }
     }
     Ok(())

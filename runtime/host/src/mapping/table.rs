@@ -62,6 +62,10 @@ impl Entry {
         let host = block.host.clone();
         Entry { base: host.start, host, block, lifetime, is_only_base_pointer: false, origin }
     }
+
+    pub fn device_address(&self) -> u64 {
+        self.block.translate(self.host.start)
+    }
 }
 
 impl Block {
