@@ -37,8 +37,11 @@ static void count_blocks(void) {
   if (CONFIGURATION.max_blocks)
     blocks = MIN(blocks, CONFIGURATION.max_blocks);
   THIS.working_blocks = blocks;
-  if (THIS.team_count == 0)
-    THIS.team_count = blocks * THIS.teams_per_block;
+  u32 room = MIN((u64)blocks * THIS.teams_per_block, ~0u >> 1);
+  if (CONFIGURATION.has_exact_team_count)
+    THIS.team_count = THIS.team_count ? THIS.team_count : room;
+  else
+    THIS.team_count = MIN(THIS.team_count - 1, room - 1) + 1;
 }
 
 // Every thread calls this. It returns -1 in those that must run the user's code.

@@ -15,6 +15,8 @@ typedef struct {
     u8 team_width;
     // Whether a parallel region may have fewer threads than its team.
     u8 has_partial_regions;
+    // Whether the program can tell if it gets fewer teams than the launch asks for.
+    u8 has_exact_team_count;
     // The blocks that work; 0 for all.
     u32 max_blocks;
   } configuration;

@@ -3,7 +3,8 @@
 //   if (__kmpc_teams_begin())
 //     do { if (__kmpc_has_team()) ...; } while (__kmpc_teams_next());
 //
-// All of a block's threads go through every round, since a reduction needs them all.
+// All of a block's threads go through every round, since a reduction needs them all. Unless the
+// team count must be exact, it is cut to what one round holds, and the loop folds away.
 #include "runtime.h"
 
 int __kmpc_teams_begin(void) {
@@ -11,7 +12,8 @@ int __kmpc_teams_begin(void) {
 }
 
 int __kmpc_is_last_round(void) {
-  return THIS.team_count - THIS.round <= (u64)THIS.working_blocks * THIS.teams_per_block;
+  return !CONFIGURATION.has_exact_team_count ||
+         THIS.team_count - THIS.round <= (u64)THIS.working_blocks * THIS.teams_per_block;
 }
 
 int __kmpc_teams_next(void) {

@@ -92,6 +92,7 @@ fn add_environment(
         byte(plan.mode as u8),
         byte(plan.width as u8),
         byte(plan.traits.intersects(Traits::PARTIAL_REGION | Traits::SETS_CONTROLS).into()),
+        byte(plan.has_exact_team_count.into()),
         Field::Scalar(Operand::int(
             Type::I32,
             max_blocks(program, plan, notes).unwrap_or(0).into(),

@@ -9,6 +9,8 @@ pub struct Plan {
     pub mode: ExecMode,
     pub width: TeamWidth,
     pub has_teams: bool,
+    /// Whether the program could tell if it got fewer teams than the launch asks for.
+    pub has_exact_team_count: bool,
     /// Of everything that the kernel can reach.
     pub traits: Traits,
     /// A team's size where no clause sets it, and the most that it may be.

@@ -74,7 +74,6 @@ pub fn plan(kernel: &Kernel, request: Request, capacity: Capacity) -> Grid {
     } else {
         blocks
     };
-    // More teams than blocks would turn these into warps, and waste no thread only if blocks hold several.
     Grid { blocks, threads_per_block, team_count, thread_limit }
 }
 

@@ -30,6 +30,7 @@ pub fn decide(
         mode: ExecMode::Generic,
         width: TeamWidth::Block,
         has_teams: kernel.body.find_op(&is_teams).is_some(),
+        has_exact_team_count: !program.options.optimize || can_count_teams(kernel, usage.traits),
         traits: usage.traits,
         preferred_threads: usage.threads.max(1),
         max_team_threads: 1,
@@ -55,6 +56,20 @@ fn is_teams(op: &Op) -> bool {
 
 fn clauses(kernel: &Function) -> &Kernel {
     kernel.kernel.as_ref().expect("only kernels have a mode")
+}
+
+/// Without `num_teams` any count is right. With it, teams that only share out one loop leave no trace of their number.
+fn can_count_teams(kernel: &Function, traits: Traits) -> bool {
+    let is_one_loop = clauses(kernel)
+        .directive
+        .as_str()
+        .split(' ')
+        .any(|word| word == "distribute" || word == "loop");
+    let states_schedule = |op: &Op| matches!(op.construct(), Some(Construct::Loop(Loop { teams: Some(it), .. })) if *it != Schedule::ANY);
+    clauses(kernel).num_teams != Clause::Absent
+        && (!is_one_loop
+            || traits.contains(Traits::ASKS_TEAM)
+            || kernel.body.find_op(&states_schedule).is_some())
 }
 
 /// Every block runs what stands beside `teams`, so it must do nothing. Only a `metadirective` can break that.
