@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub fn check_function(file: &FileScope, definition: &ast::FunctionDefinition) -> Function {
     let mut checker = Checker::new(Cow::Borrowed(file));
-    let name = definition.name;
+    let name = file.openmp.defined_name(definition.name);
     checker.function_name = Some(name.symbol);
     let declared = checker.attempt(|checker| checker.own_signature(name));
     checker.result_type = declared.as_ref().map_or(Type::INT, |it| it.result.clone());

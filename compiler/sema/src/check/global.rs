@@ -134,7 +134,12 @@ impl Checker<'_> {
             && specifiers.storage == Some(Storage::Extern)
             && (!attributes.global.is_always_inline || is_library_function(name.symbol.as_str()));
         let declared = Declared { name: *name, ty, attributes, specifiers, initializer: None };
-        let index = self.merge_global(&declared, true)?;
+        let mut index = self.merge_global(&declared, true)?;
+        let own_name = self.openmp_defined(function);
+        if own_name != *name {
+            index = self.merge_global(&Declared { name: own_name, ..declared }, true)?;
+            self.file.to_mut().globals[index].linkage = Linkage::Internal;
+        }
         let global = &mut self.file.to_mut().globals[index];
         if !is_stand_in {
             if global.definition.is_some() && global.linkage != Linkage::Inline {

@@ -5,7 +5,7 @@ use super::codes::{self, BAD_LIST_ITEM, UNLISTED_VARIABLE};
 use super::sharing::{Listed, Sharing, may_change};
 use super::{
     Capture, Construct, DeviceSymbolKind, HostValue, Item, Map, MapType, Passing, Reason, Root,
-    Selector, build,
+    Selector, build, clauses,
 };
 use crate::check::{Checked, Checker};
 use crate::hir::{Expr, ExprKind, Node, Stmt, Storage, Uses, Variable};
@@ -197,16 +197,8 @@ impl Checker<'_> {
 
 /// What a `defaultmap` clause says of the variable, unless that is the usual rule.
 fn defaultmap<'a>(target: &'a Directive, item: &Item) -> Option<(Keyword, &'a Clause)> {
-    let category = match &item.ty {
-        ty if ty.is_pointer() => Keyword::Pointer,
-        ty if ty.is_scalar() => Keyword::Scalar,
-        _ => Keyword::Aggregate,
-    };
-    let covers = |clause: &&Clause| {
-        clause.keywords().nth(1).is_none_or(|it| it == category || it == Keyword::All)
-    };
-    let clause = target.clauses_of(ClauseKind::Defaultmap).find(covers)?;
-    Some((clause.keywords().next().filter(|it| *it != Keyword::Default)?, clause))
+    clauses::behaviour_for(target, ClauseKind::Defaultmap, &item.ty)
+        .filter(|(it, _)| *it != Keyword::Default)
 }
 
 fn fits_parameter(item: &Item) -> bool {

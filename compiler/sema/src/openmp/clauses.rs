@@ -5,8 +5,14 @@ use super::codes::{
 };
 use crate::check::{Checked, Checker};
 use crate::hir::Expr;
+use crate::types::Type;
 use ompcc_source::Diagnostic;
-use ompcc_syntax::ast::{self, Clause, ClauseKind, Directive, DirectiveKind, ModifierKind};
+use ompcc_syntax::ast::{
+    self, Clause, ClauseKind, Directive, DirectiveKind, Keyword, ModifierKind,
+};
+
+const CATEGORIES: [Keyword; 5] =
+    [Keyword::Scalar, Keyword::Pointer, Keyword::Aggregate, Keyword::Allocatable, Keyword::All];
 
 impl Checker<'_> {
     pub(super) fn check_clauses(&mut self, directive: &Directive) {
@@ -78,6 +84,26 @@ pub fn clause_for(directive: &Directive, kind: ClauseKind, leaf: DirectiveKind) 
     directive.clauses_of(kind).find(|clause| named_leaf(clause).is_none_or(|named| named == leaf))
 }
 
+/// What a `default` or `defaultmap` clause says of variables of this type.
+pub fn behaviour_for<'a>(
+    directive: &'a Directive,
+    kind: ClauseKind,
+    ty: &Type,
+) -> Option<(Keyword, &'a Clause)> {
+    let category = match ty {
+        _ if ty.is_pointer() => Keyword::Pointer,
+        _ if ty.is_scalar() => Keyword::Scalar,
+        _ => Keyword::Aggregate,
+    };
+    let covers = |clause: &&Clause| [Keyword::All, category].contains(&category_of(clause));
+    let clause = directive.clauses_of(kind).find(covers)?;
+    Some((clause.keywords().find(|it| !CATEGORIES.contains(it))?, clause))
+}
+
+fn category_of(clause: &Clause) -> Keyword {
+    clause.keywords().find(|it| CATEGORIES.contains(it)).unwrap_or(Keyword::All)
+}
+
 fn not_positive(value: &ast::Expr, clause: &Clause) -> Diagnostic {
     BAD_CLAUSE_VALUE.at(value.span, format!("the value of '{}' must be positive", clause.kind))
 }
@@ -118,7 +144,11 @@ fn conflict(earlier: &[Clause], clause: &Clause) -> Option<Diagnostic> {
     ];
     let rivals = EXCLUSIVE.iter().find(|group| group.contains(&clause.kind));
     let other = earlier.iter().find(|other| match other.kind == clause.kind {
-        true => !is_repeatable(clause.kind) && named_leaf(other) == named_leaf(clause),
+        true => {
+            !is_repeatable(clause.kind)
+                && named_leaf(other) == named_leaf(clause)
+                && category_of(other) == category_of(clause)
+        }
         false => rivals.is_some_and(|rivals| rivals.contains(&other.kind)),
     })?;
     let message = match other.kind == clause.kind {
@@ -137,9 +167,16 @@ fn refused(directive: &Directive, clause: &Clause) -> Option<Diagnostic> {
     let is_refused = match clause.kind {
         Detach | Apply | Novariants | Nocontext | AppendArgs | Copyin | Interop => true,
         If => is_for_teams,
+        // The innermost leaf makes the copies, and the kernel those of `firstprivate(target: ...)`.
+        Private | Firstprivate | Shared => named_leaf(clause).is_some_and(|leaf| {
+            let mut inner = directive.leaves.iter().skip_while(|it| **it != leaf).skip(1);
+            let is_captured = clause.kind == Firstprivate && leaf == DirectiveKind::Target;
+            !is_captured
+                && inner.any(|it| matches!(it, DirectiveKind::Teams | DirectiveKind::Parallel))
+        }),
         _ => false,
     };
-    let what = || format!("'{}' on '{}'", clause.kind, directive.name());
+    let what = || format!("this '{}' clause on '{}'", clause.kind, directive.name());
     is_refused.then(|| codes::unsupported(clause.span, what()))
 }
 
@@ -168,7 +205,7 @@ fn is_repeatable(kind: ClauseKind) -> bool {
     use ClauseKind::*;
     matches!(kind,
         Absent | AdjustArgs | Affinity | Aligned | Allocate | Apply | Contains | Copyin | Copyprivate
-        | Defaultmap | Depend | Destroy | Doacross | Enter | Firstprivate | From | HasDeviceAddr | Holds
+        | Depend | Destroy | Doacross | Enter | Firstprivate | From | HasDeviceAddr | Holds
         | InReduction | Init | IsDevicePtr | Lastprivate | Linear | Link | Local | Map | Nontemporal
         | Private | Reduction | Shared | TaskReduction | To | Uniform | Use | UseDeviceAddr
         | UseDevicePtr | UsesAllocators | When)

@@ -2,7 +2,7 @@
 
 use super::declarations::Definition;
 use super::warnings::LostWrite;
-use super::{LaunchClause, ReductionItem, Site, build};
+use super::{LaunchClause, ReductionItem, Site, build, clauses};
 use crate::check::Checker;
 use crate::hir::{Stmt, Variable};
 use crate::types::Type;
@@ -64,8 +64,8 @@ impl Enclosing {
         self.listed.iter().find(|(listed, _)| *listed == variable).map(|(_, kind)| *kind)
     }
 
-    pub fn default_sharing(&self) -> Option<Keyword> {
-        self.directive.clause(ClauseKind::Default)?.keywords().next()
+    pub fn default_sharing(&self, ty: &Type) -> Option<Keyword> {
+        clauses::behaviour_for(&self.directive, ClauseKind::Default, ty).map(|(keyword, _)| keyword)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Declarative directives, at file scope and in blocks.
 
 use super::codes::{self, BAD_LIST_ITEM, BAD_MAPPER, MISPLACED_DIRECTIVE};
-use super::reduction;
+use super::variant::Variants;
+use super::{plan, reduction};
 use crate::check::{Checked, Checker};
 use crate::hir::{Storage, Variable};
 use crate::types::Type;
@@ -22,13 +23,12 @@ pub struct Declarations {
     /// The clauses of the `requires` directives.
     pub requirements: Vec<ClauseKind>,
     pub(super) atomic_order: Option<Keyword>,
-    /// The `declare variant` directives of each base function.
-    pub(super) variants: IndexMap<Symbol, Vec<Arc<Directive>>>,
+    pub(super) variants: Variants,
+    /// Whether some function has a `loop` that binds to its caller's parallel region.
+    pub(super) has_orphaned_loop: bool,
     definitions: Vec<Definition>,
     /// The `begin declare target` regions that have not ended.
     open_regions: Vec<DeviceSymbol>,
-    /// The `declare variant` directives that wait for their function.
-    pending_variants: Vec<Arc<Directive>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,14 +99,17 @@ impl Checker<'_> {
         if let Some(&symbol) = self.file.openmp.open_regions.last() {
             self.file.to_mut().openmp.device_symbols.insert(name, symbol);
         }
-        if !self.file.openmp.pending_variants.is_empty() {
-            let declarations = &mut self.file.to_mut().openmp;
-            declarations
-                .variants
-                .entry(name)
-                .or_default()
-                .append(&mut declarations.pending_variants);
+        if self.file.openmp.variants.awaits_base() {
+            self.file.to_mut().openmp.variants.declare_base(name);
         }
+    }
+
+    /// Notes a function's definition, and gives the name that the device knows it by.
+    pub(crate) fn openmp_defined(&mut self, function: &ast::FunctionDefinition) -> ast::Name {
+        let declarations = &mut self.file.to_mut().openmp;
+        declarations.has_orphaned_loop |=
+            function.has_directives && plan::has_orphaned_loop(&function.body);
+        declarations.variants.define(function.name)
     }
 
     pub(crate) fn openmp_finish_file(&mut self) {
@@ -132,16 +135,16 @@ impl Checker<'_> {
             }
             DeclareTarget => self.declare_target(directive)?,
             Requires => self.file.to_mut().openmp.require(directive),
-            DeclareVariant => self.file.to_mut().openmp.pending_variants.push(directive.clone()),
+            DeclareVariant | BeginDeclareVariant | EndDeclareVariant => {
+                self.file.to_mut().openmp.variants.add(directive);
+            }
             DeclareReduction | DeclareMapper => {
                 let definitions = self.definitions_of(directive)?;
                 self.file.to_mut().openmp.definitions.extend(definitions);
             }
             Allocate | Groupprivate | Threadprivate => self.place_variables(directive)?,
             Error => _ = self.error_directive(directive)?,
-            // These only inform, or were resolved before parsing.
-            DeclareSimd | Assumes | BeginAssumes | EndAssumes | Nothing | BeginDeclareVariant
-            | EndDeclareVariant => {}
+            DeclareSimd | Assumes | BeginAssumes | EndAssumes | Nothing => {}
             _ => return Err(misplaced(directive, "in a function").into()),
         }
         Ok(())
@@ -328,6 +331,14 @@ impl Checker<'_> {
 }
 
 impl Declarations {
+    /// The name of the function whose definition has this one, which differs for a variant.
+    pub(crate) fn defined_name(&self, written: ast::Name) -> ast::Name {
+        ast::Name {
+            symbol: self.variants.renamed.get(&written.span).copied().unwrap_or(written.symbol),
+            ..written
+        }
+    }
+
     fn require(&mut self, directive: &Directive) {
         self.requirements.extend(directive.clauses.iter().map(|clause| clause.kind));
         let order =

@@ -8,7 +8,7 @@ use super::sharing::{Listed, Sharing, may_change};
 use super::{Construct, Dimension, Item, Loop, Private, Schedule, ScheduleKind, codes};
 use crate::check::{Checked, Checker};
 use crate::hir::BinaryOperator::{Add, Multiply};
-use crate::hir::{Comparison, Expr, Stmt, StmtKind, Uses};
+use crate::hir::{Comparison, Expr, Node, Stmt, StmtKind, Uses};
 use crate::types::Type;
 use ompcc_syntax::ast::{self, ClauseKind, Directive, DirectiveKind, Keyword, ModifierKind};
 
@@ -54,7 +54,8 @@ impl Checker<'_> {
 
     fn shared_loop(&mut self, sharing: &Sharing, nest: Nest, core: &mut Core) -> Checked<Stmt> {
         let directive = sharing.directive;
-        let uses = Uses::of_stmt(&nest.body);
+        let bounds = nest.loops.iter().map(|each| Node::Expr(&each.trip_count));
+        let uses = Uses::of(bounds.chain([Node::Stmt(&nest.body)]));
         let mut privates = self.loop_privates(sharing, &nest, &uses);
         self.check_task_count(directive, &privates, &uses)?;
         self.warn_of_shared_sums(sharing, &nest.body, &uses, &privates);

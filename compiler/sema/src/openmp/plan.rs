@@ -5,7 +5,7 @@ use super::sharing::{Sharing, may_change};
 use super::{Construct, Private, build};
 use crate::check::Checker;
 use crate::hir::{Stmt, Uses};
-use ompcc_syntax::ast::{ClauseKind, Directive, DirectiveKind, DirectiveKind::*, Keyword};
+use ompcc_syntax::ast::{self, ClauseKind, Directive, DirectiveKind, DirectiveKind::*, Keyword};
 
 /// A loop's body, and the variables that need no care because each thread has its own.
 pub struct Iteration<'a> {
@@ -24,7 +24,9 @@ impl Checker<'_> {
         let is_spreadable = || !self.writes_shared_scalar(sharing, iteration);
         let has_idle_threads = matches!(parent, Some(Target | Distribute));
         let replacement: &[DirectiveKind] = match (*last, binding(directive, parent)) {
-            (Loop, Some(Keyword::Teams)) if has_parallel(iteration.body) || !is_spreadable() => {
+            (Loop, Some(Keyword::Teams))
+                if self.may_need_threads(iteration) || !is_spreadable() =>
+            {
                 &[Distribute]
             }
             (Loop, Some(Keyword::Teams)) => &[Distribute, Parallel, For],
@@ -43,6 +45,13 @@ impl Checker<'_> {
             _ => std::slice::from_ref(last),
         };
         [outer, replacement].concat()
+    }
+
+    /// Whether something inside an iteration wants the team's threads for itself.
+    fn may_need_threads(&self, iteration: &Iteration) -> bool {
+        let is_parallel = |node| matches!(Construct::of(node), Some(Construct::Parallel { .. }));
+        build::contains(iteration.body, is_parallel)
+            || (self.file.openmp.has_orphaned_loop && !iteration.uses.functions.is_empty())
     }
 
     /// The innermost enclosing leaf, where a `loop` bound to teams counts as `distribute`.
@@ -92,6 +101,17 @@ fn binding(directive: &Directive, parent: Option<DirectiveKind>) -> Option<Keywo
     })
 }
 
-fn has_parallel(body: &Stmt) -> bool {
-    build::contains(body, |node| matches!(Construct::of(node), Some(Construct::Parallel { .. })))
+/// Whether a function's body has `loop bind(parallel)`, and no team of its own to bind it to.
+pub fn has_orphaned_loop(body: &ast::Stmt) -> bool {
+    let mut found = false;
+    ast::Node::Stmt(body).walk(&mut |node| {
+        let ast::Node::Stmt(ast::Stmt { kind: ast::StmtKind::Directive { directive, .. }, .. }) =
+            node
+        else {
+            return true;
+        };
+        found |= directive.leaves == [Loop] && binding(directive, None) == Some(Keyword::Parallel);
+        !matches!(directive.leaves.first(), Some(Target | Teams | Parallel))
+    });
+    found
 }

@@ -136,21 +136,24 @@ impl Checker<'_> {
         usage: &Use,
     ) -> Option<Private> {
         let is_task = matches!(directive.leaves[0], DirectiveKind::Task | DirectiveKind::Taskloop);
-        let default = directive.clause(ClauseKind::Default);
-        if (default.is_none() && !is_task) || self.is_synthetic(variable) {
+        if (directive.clause(ClauseKind::Default).is_none() && !is_task)
+            || self.is_synthetic(variable)
+        {
             return None;
         }
         let item = self.item(variable, usage.first);
-        match default.and_then(|clause| clause.keywords().next()) {
+        let default = clauses::behaviour_for(directive, ClauseKind::Default, &item.ty);
+        match default.map(|(keyword, _)| keyword) {
             Some(Keyword::Private) => Some(Private::of(item)),
             Some(Keyword::Firstprivate) => Some(Private::first(item)),
             Some(Keyword::None) if !item.ty.is_const() => {
                 let message = format!("'{}' needs a data-sharing clause", item.name);
                 let error = UNLISTED_VARIABLE.at(item.span, message);
-                self.report(error.label(default?.span, "because of this clause"));
+                self.report(error.label(default?.1.span, "because of this clause"));
                 None
             }
             Some(_) => None,
+            None if !is_task => None,
             // A task runs at once, so only one that changes the variable can tell a copy apart.
             None => {
                 (may_change(usage) && !self.is_shared_by_team(&item)).then(|| Private::first(item))
@@ -168,7 +171,7 @@ impl Checker<'_> {
                 _ if outer.declares(item.variable) => Some(is_static),
                 Some(ClauseKind::Shared | ClauseKind::Map | ClauseKind::TaskReduction) | None => {
                     let copies = [Some(Keyword::Private), Some(Keyword::Firstprivate)];
-                    if clause.is_none() && copies.contains(&outer.default_sharing()) {
+                    if clause.is_none() && copies.contains(&outer.default_sharing(&item.ty)) {
                         Some(false)
                     } else if starts_team(DirectiveKind::Parallel) {
                         Some(true)

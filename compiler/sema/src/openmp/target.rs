@@ -90,12 +90,9 @@ impl Checker<'_> {
             let launch = LaunchClause { tokens: clause.arguments[0].tokens, constant };
             if limits_threads {
                 self.openmp.thread_limits.push(launch);
-            } else if self
-                .openmp
-                .num_teams
-                .replace(launch)
-                .is_some_and(|other| constant.is_none() || other.constant != constant)
-            {
+            } else if self.openmp.num_teams.replace(launch).is_some_and(|other| {
+                !is_target && (constant.is_none() || other.constant != constant)
+            }) {
                 self.report(codes::unsupported(
                     clause.span,
                     "a 'num_teams' that differs between a metadirective's variants",

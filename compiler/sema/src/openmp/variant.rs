@@ -8,11 +8,74 @@ use crate::check::{Checked, Checker};
 use crate::hir::{Callee, Comparison, Expr, ExprKind, LogicalOperator, Stmt};
 use crate::types::{Length, Type};
 use ompcc_source::{Span, Symbol};
-use ompcc_syntax::ast::{self, Directive, DirectiveKind};
+use ompcc_syntax::ast::{self, ClauseKind, Directive, DirectiveKind, TraitSelector};
+use rustc_hash::FxHashMap;
+
+/// The function variants that a file declares.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Variants {
+    by_base: FxHashMap<Symbol, Vec<Variant>>,
+    /// The functions defined under `begin declare variant`, by where their names are written.
+    pub renamed: FxHashMap<Span, Symbol>,
+    /// Those that wait for the declaration of their base function.
+    announced: Vec<Variant>,
+    /// The selector of each open `begin declare variant`.
+    regions: Vec<Vec<TraitSelector>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Variant {
+    function: Symbol,
+    selector: Vec<TraitSelector>,
+}
+
+impl Variants {
+    /// Takes `declare variant`, or the beginning or end of a region of variants.
+    pub fn add(&mut self, directive: &Directive) {
+        let selector = directive
+            .clause(ClauseKind::Match)
+            .map(selector::selector_of)
+            .unwrap_or_default()
+            .to_vec();
+        let names = declarations::listed(directive).iter().filter_map(|it| match it.kind {
+            ast::ExprKind::Name(name) => Some(name),
+            _ => None,
+        });
+        match (directive.leaves[0], &names.collect::<Vec<_>>()[..]) {
+            (DirectiveKind::BeginDeclareVariant, _) => self.regions.push(selector),
+            (_, &[function]) => self.announced.push(Variant { function, selector }),
+            (_, &[base, function]) => {
+                self.by_base.entry(base).or_default().push(Variant { function, selector })
+            }
+            (DirectiveKind::EndDeclareVariant, _) => _ = self.regions.pop(),
+            _ => {}
+        }
+    }
+
+    pub fn awaits_base(&self) -> bool {
+        !self.announced.is_empty()
+    }
+
+    pub fn declare_base(&mut self, base: Symbol) {
+        self.by_base.entry(base).or_default().append(&mut self.announced);
+    }
+
+    /// A definition in a region of variants gets a name of its own.
+    pub fn define(&mut self, base: ast::Name) -> ast::Name {
+        if self.regions.is_empty() {
+            return base;
+        }
+        let function = format!("__variant{}_{}", self.renamed.len(), base.symbol).into();
+        self.renamed.insert(base.span, function);
+        let variant = Variant { function, selector: self.regions.concat() };
+        self.by_base.entry(base.symbol).or_default().insert(0, variant);
+        ast::Name { symbol: function, ..base }
+    }
+}
 
 impl Checker<'_> {
     pub(super) fn metadirective(&mut self, Site { directive, body }: Site) -> Stmt {
-        self.check_scores(directive);
+        self.check_scores(directive.clauses.iter().flat_map(selector::selector_of));
         let constructs = self.device_constructs();
         let requirements = self.file.openmp.requirements.clone();
         let setting =
@@ -53,20 +116,15 @@ impl Checker<'_> {
     pub(crate) fn openmp_call(&mut self, call: Expr) -> Checked<Expr> {
         let ExprKind::Call(details) = &call.kind else { return Ok(call) };
         let Callee::Direct(base) = details.callee else { return Ok(call) };
-        let Some(directives) = self.file.openmp.variants.get(&base).cloned() else {
+        let Some(variants) = self.file.openmp.variants.by_base.get(&base).cloned() else {
             return self.call_on_device(call, base);
         };
-        directives.iter().for_each(|directive| self.check_scores(directive));
+        self.check_scores(variants.iter().flat_map(|it| &it.selector));
         let constructs = self.device_constructs();
         let requirements = self.file.openmp.requirements.clone();
         let setting =
             Setting { is_device: true, constructs: &constructs, requirements: &requirements };
-        let choices = directives.iter().filter_map(|directive| {
-            let ast::ExprKind::Name(variant) = declarations::listed(directive).first()?.kind else {
-                return None;
-            };
-            Some((selector::selector_of(directive.clause(ast::ClauseKind::Match)?), variant))
-        });
+        let choices = variants.iter().map(|it| (&it.selector[..], it.function));
         let mut chain = None;
         for variant in selector::rank(choices, base, setting).into_iter().rev() {
             let redirected = self.call_on_device(call.clone(), variant.choice)?;
@@ -125,8 +183,7 @@ impl Checker<'_> {
         Ok(all.unwrap_or_else(|| Expr::integer(1, Type::BOOL, span)))
     }
 
-    fn check_scores(&mut self, directive: &Directive) {
-        let traits = directive.clauses.iter().flat_map(selector::selector_of);
+    fn check_scores<'a>(&mut self, traits: impl Iterator<Item = &'a TraitSelector>) {
         for score in traits.flat_map(|it| &it.score).filter(|it| selector::score_of(it).is_none()) {
             self.report(codes::unsupported(score.span, "a score that is not a plain number"));
         }

@@ -86,9 +86,10 @@ pub fn form(kind: ClauseKind) -> Option<Form> {
         Destroy | GraphReset | Indirect | Nowait | Ordered | Partial | Replayable | Safesync | Transparent => OPTIONAL,
         Align | Allocator | Collapse | Detach | Filter | Final | GraphId | Hint | Holds | Message
         | Nocontext | Novariants | Priority | Safelen | Simdlen | ThreadLimit | Use => ONE,
-        Copyin | Copyprivate | Counts | Exclusive | Firstprivate | HasDeviceAddr | Inclusive
-        | Interop | IsDevicePtr | Link | Local | Looprange | Nontemporal | Permutation | Private
-        | Shared | Sizes | Uniform | UseDeviceAddr | UseDevicePtr => LIST,
+        Copyin | Copyprivate | Counts | Exclusive | HasDeviceAddr | Inclusive
+        | Interop | IsDevicePtr | Link | Local | Looprange | Nontemporal | Permutation 
+        | Sizes | Uniform | UseDeviceAddr | UseDevicePtr => LIST,
+        Firstprivate | Private | Shared => LIST.or(OtherModifier::Directive),
         If => ONE.or(OtherModifier::Directive),
         Device => ONE.after("ancestor device_num"),
         Grainsize | NumTasks => ONE.after("strict"),

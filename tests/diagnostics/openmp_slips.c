@@ -1,0 +1,30 @@
+// The classic slips get a warning, and the programs that mean it do not.
+double slips(double *p, int n) {
+  int done = 0, scratch = 0;
+  double sum = 0, lost = 0;
+#pragma omp target
+  done = 1; // warning: W0501 'done', which is never copied back
+#pragma omp target
+#pragma omp teams distribute reduction(+: lost) // warning: W0501 'lost'
+  for (int i = 0; i < n; i++)
+    lost += i;
+#pragma omp target map(p) // warning: W0502 the pointer 'p'
+  p[0] = 1;
+#pragma omp target teams distribute parallel for map(sum)
+  for (int i = 0; i < n; i++)
+    sum += i; // warning: W0503 reduction(+: sum)
+
+#pragma omp target
+  scratch = 1;
+  scratch = 2;
+#pragma omp target firstprivate(n)
+  n = 0;
+#pragma omp target map(p, p[0:n])
+  p[0] = 1;
+#pragma omp target teams distribute parallel for map(sum)
+  for (int i = 0; i < n; i++) {
+    if (i == 0)
+      sum += 1;
+  }
+  return done + scratch + sum + lost + n;
+}

@@ -1,0 +1,49 @@
+// What a region maps with no clause, with `defaultmap`, and through mappers.
+#include "check.h"
+
+typedef struct {
+  int length, *data;
+} Vector;
+#pragma omp declare mapper(Vector v) map(v, v.data[0 : v.length])
+
+typedef struct {
+  int scale;
+  Vector parts[2];
+} Pair;
+
+static const int primes[] = {2, 3, 5};
+int linked[2] = {1, 2};
+#pragma omp declare target link(linked)
+
+static void bump_linked(void) { linked[1] += 10; }
+
+int main(void) {
+  int first[2] = {1, 2}, second[3] = {3, 4, 5};
+  Pair pair = {10, {{2, first}, {3, second}}};
+#pragma omp target
+  for (int part = 0; part < 2; part++)
+    for (int i = 0; i < pair.parts[part].length; i++)
+      pair.parts[part].data[i] *= pair.scale + primes[i];
+  EXPECT(first[1] + second[2], 26 + 75);
+  EXPECT(pair.parts[1].data == second, 1);
+
+  struct { int count, named, *items; } list = {2, 0, first};
+#pragma omp target map(list.items[0 : 2])
+  list.items[0] = list.count++;
+#pragma omp target map(list.named)
+  list.named = list.count;
+  EXPECT(10 * first[0] + list.named, 23);
+
+  int scalar = 1;
+#pragma omp target defaultmap(tofrom : scalar) defaultmap(firstprivate : aggregate)
+  scalar = ++second[0];
+  EXPECT(scalar - second[0], 1);
+
+#pragma omp target
+  {
+    linked[0]++;
+    bump_linked();
+  }
+  EXPECT(linked[0] + linked[1], 14);
+  return finish();
+}
