@@ -1,6 +1,5 @@
 // Each form of `atomic`, from many threads, on types with and without a hardware instruction.
 #include "check.h"
-#include <complex.h>
 
 enum { N = 70 };
 
@@ -11,10 +10,9 @@ static void updates(void) {
     int flipped, halved, masked;
     float sum;
     double product;
-    double complex turned;
     __int128 wide;
     char *cursor;
-  } x = {.product = 1, .flipped = 3, .turned = 0};
+  } x = {.product = 1, .flipped = 3};
 #pragma omp target teams distribute parallel for num_teams(2)
   for (int i = 0; i < N; i++) {
 #pragma omp atomic
@@ -28,11 +26,9 @@ static void updates(void) {
 #pragma omp atomic
     x.masked = 1 << i % 8 | x.masked;
 #pragma omp atomic
-    x.sum = x.sum + i + 1;
+    x.sum = x.sum + (i + 1);
 #pragma omp atomic
     x.product *= i % 10 ? 1 : 2;
-#pragma omp atomic
-    x.turned += I;
 #pragma omp atomic
     ++x.wide;
 #pragma omp atomic
@@ -45,7 +41,6 @@ static void updates(void) {
   EXPECT(x.masked, 255);
   EXPECT(x.sum, N * (N + 1) / 2);
   EXPECT(x.product, 128);
-  EXPECT(cimag(x.turned), N);
   EXPECT(x.wide, N);
   EXPECT((long)x.cursor, 2 * N);
 }

@@ -16,9 +16,10 @@ static void copies(int n) {
   EXPECT(seen[7] + array[2] + global, 15 + 2 + 5);
 
   // All teams share the region's one copy of `counter`.
-#pragma omp target teams num_teams(8) firstprivate(target : counter)
+#pragma omp target teams distribute num_teams(8) firstprivate(target : counter)
+  for (int i = 0; i < 8; i++)
 #pragma omp atomic capture
-  seen[omp_get_team_num()] = ++counter;
+    seen[i] = ++counter;
   int sum = 0;
   for (int i = 0; i < 8; i++)
     sum += seen[i];

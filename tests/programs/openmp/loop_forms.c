@@ -48,6 +48,16 @@ static void nests(int n) {
   EXPECT(last, 100 * (n - 2) + n - 1);
   EXPECT(seen, n * (n - 1) / 2);
 
+  long sum = 0;
+#pragma omp target teams distribute parallel for collapse(2) reduction(+ : sum)
+  for (i = n; i > -3; i--)
+    for (j = 2 * i - 1; j <= n + 2; j += 2)
+      sum += 100 * i + j;
+  for (i = n; i > -3; i--)
+    for (j = 2 * i - 1; j <= n + 2; j += 2)
+      sum -= 100 * i + j;
+  EXPECT(sum, 0);
+
   int rows[6];
 #pragma omp target parallel for collapse(2) lastprivate(i, j) map(from : rows)
   for (i = 0; i < 6; i++)

@@ -7,9 +7,11 @@ typedef struct {
 
 static void open_range(Range *range, const Range *original) { *range = *original; }
 
-#pragma omp declare reduction(widen : Range : omp_out = (Range){                                   \
-    omp_in.low < omp_out.low ? omp_in.low : omp_out.low,                                           \
-    omp_in.high > omp_out.high ? omp_in.high : omp_out.high})                                      \
+static Range wider(Range a, Range b) {
+  return (Range){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+}
+
+#pragma omp declare reduction(widen : Range : omp_out = wider(omp_out, omp_in)) \
     initializer(open_range(&omp_priv, &omp_orig))
 
 static void sections(int first, int width) {
@@ -39,7 +41,7 @@ static void declared(void) {
   int bits = 0;
 #pragma omp target teams distribute parallel for reduction(widen : range) reduction(either : bits)
   for (int i = 5; i < 45; i++) {
-    range = (Range){i < range.low ? i : range.low, i > range.high ? i : range.high};
+    range = wider(range, (Range){i, i});
     bits |= i;
   }
   EXPECT(100 * range.low + range.high, 544);

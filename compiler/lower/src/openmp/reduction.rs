@@ -68,15 +68,8 @@ impl Lowering<'_> {
         lowered: &ir::ReductionItem,
         skipped: Operand,
     ) {
-        let mut start = lowered.private.into();
-        if skipped.as_int() != Some(0) {
-            // In integers, because the result lies outside the copy.
-            let bytes =
-                self.binary(BinaryOp::Multiply, skipped, Operand::size(lowered.element_size));
-            let address = self.reinterpret(start, ir::Type::I64);
-            let address = self.binary(BinaryOp::Subtract, address, bytes);
-            start = self.reinterpret(address, ir::Type::Pointer);
-        }
+        let back = self.binary(BinaryOp::Subtract, Operand::size(0), skipped);
+        let mut start = self.builder.offset(lowered.private.into(), back, lowered.element_size);
         if item.is_indirect {
             let pointer = self.allocate(Some(item.base.name), &item.base.ty).address;
             self.builder.store(pointer, start);

@@ -20,6 +20,8 @@ pub struct Canonical {
     pub is_declared: bool,
     /// In the counter's type.
     pub start: Expr,
+    /// In the type that it is compared in.
+    pub bound: Expr,
     /// In the counter's promoted type, or a `long` for a pointer.
     pub step: Expr,
     /// An unsigned integer of 4 or 8 bytes.
@@ -87,7 +89,7 @@ impl Checker<'_> {
         stmt
     }
 
-    fn canonical(&mut self, header: &For, span: Span) -> Checked<Canonical> {
+    pub(super) fn canonical(&mut self, header: &For, span: Span) -> Checked<Canonical> {
         let (counter, start, is_declared) = self.loop_start(header, span)?;
         let (comparison, bound) = loop_test(&counter, header.condition.as_ref(), span)?;
         let step = loop_step(&counter, header.step.as_ref(), span)?;
@@ -95,7 +97,15 @@ impl Checker<'_> {
         let trip_count = trip_count(&start, comparison, bound, &step, is_ascending);
         let may_wrap =
             !step.ty.is_signed() && (comparison == Comparison::NotEqual || !is_ascending);
-        let canonical = Canonical { counter, is_declared, start, step, trip_count, may_wrap };
+        let canonical = Canonical {
+            counter,
+            is_declared,
+            start,
+            bound: bound.clone(),
+            step,
+            trip_count,
+            may_wrap,
+        };
         if canonical.uses(&canonical.counter) {
             let message =
                 format!("the bounds and step of '{}' cannot depend on it", canonical.counter.name);
@@ -134,12 +144,26 @@ impl Checker<'_> {
 }
 
 impl Canonical {
+    /// A loop of our own, whose unsigned counter goes from zero up to `trip_count`.
+    pub fn counting(counter: Item, trip_count: Expr) -> Canonical {
+        let (start, step) = (number(0, &trip_count), number(1, &trip_count));
+        Canonical {
+            counter,
+            is_declared: true,
+            start,
+            bound: trip_count.clone(),
+            step,
+            trip_count,
+            may_wrap: false,
+        }
+    }
+
     /// The counter's value in the iteration with this number.
     pub fn value_at(&self, index: Expr) -> Expr {
         advanced(self.start.clone(), self.step.clone(), index)
     }
 
-    fn uses(&self, counter: &Item) -> bool {
+    pub fn uses(&self, counter: &Item) -> bool {
         let uses = Uses::of([&self.start, &self.step, &self.trip_count].map(Node::Expr));
         uses.variables.contains_key(&counter.variable)
     }

@@ -23,8 +23,10 @@ impl Checker<'_> {
         let mut count = |kind| directive.clause(kind).and_then(|clause| self.count_of(clause));
         let depth = count(ClauseKind::Collapse).unwrap_or(1);
         let extra = count(ClauseKind::Ordered).map_or(0, |ordered| ordered.saturating_sub(depth));
-        let nest = self.nest(directive, stmt, depth, extra)?;
-        self.shared_loop(sharing, nest, core)
+        let mut nest = self.nest(directive, stmt, depth, extra)?;
+        let is_ragged = (nest.loops.len() as u64) < depth && !observes_numbering(directive);
+        let before = is_ragged.then(|| self.square_off(&mut nest)).flatten();
+        Ok(build::prefixed(before.unwrap_or_default(), self.shared_loop(sharing, nest, core)?))
     }
 
     /// `sections` is a loop with one iteration for each section.
@@ -35,9 +37,9 @@ impl Checker<'_> {
         core: &mut Core,
     ) -> Checked<Stmt> {
         let span = sharing.directive.span;
-        let counter = self.synthetic_item("section", Type::INT, span);
-        let number = |value: usize| Expr::integer(value as i128, Type::INT, span);
-        let trip_count = number(sections.len()).converted(&Type::UNSIGNED);
+        let counter = self.synthetic_item("section", Type::UNSIGNED, span);
+        let number = |value: usize| Expr::integer(value as i128, Type::UNSIGNED, span);
+        let trip_count = number(sections.len());
         let guarded = sections.into_iter().enumerate().map(|(index, section)| {
             build::if_then(
                 Expr::compare(Comparison::Equal, counter.value(), number(index)),
@@ -46,9 +48,7 @@ impl Checker<'_> {
             )
         });
         let body = build::block(guarded.collect(), span);
-        let (start, step) = (number(0), number(1));
-        let each =
-            Canonical { counter, is_declared: true, start, step, trip_count, may_wrap: false };
+        let each = Canonical::counting(counter, trip_count);
         self.shared_loop(sharing, Nest { loops: vec![each], body, inner_counters: vec![] }, core)
     }
 
@@ -81,6 +81,11 @@ impl Checker<'_> {
             body: nest.body,
             epilogue: vec![],
         };
+        if let Some(teams) = result.teams.as_mut().filter(|_| is_ordered) {
+            // Teams cannot wait for each other, so the first one takes every iteration.
+            let chunk = build::long(i64::MAX as u64, directive.span);
+            *teams = Schedule { kind: ScheduleKind::Static, chunk: Some(chunk) };
+        }
         let before = self.set_counters(sharing, nest.loops, &mut result)?;
         Ok(build::prefixed(before, Construct::Loop(result).at(directive.span)))
     }
@@ -239,16 +244,7 @@ impl Loop {
             self.epilogue
                 .push(build::assign(each.counter.place(), each.value_at(each.trip_count.clone())));
         }
-        let trip_count = each.trip_count.clone();
-        let (start, step) = (build::number(0, &trip_count), build::number(1, &trip_count));
-        self.dimensions.push(Dimension {
-            counter,
-            start,
-            step,
-            trip_count,
-            may_wrap: false,
-            is_last: false,
-        });
+        self.count_directly(Canonical::counting(counter, each.trip_count.clone()));
     }
 }
 
@@ -258,6 +254,12 @@ fn keeps_counters(directive: &Directive) -> bool {
     use DirectiveKind::*;
     matches!(directive.leaves.last(), Some(Simd | Loop))
         && !matches!(directive.leaves[0], Target | Teams | Distribute)
+}
+
+/// Whether it matters which iteration is the last, or what number an iteration has.
+fn observes_numbering(directive: &Directive) -> bool {
+    let clauses = [ClauseKind::Lastprivate, ClauseKind::Linear, ClauseKind::Ordered];
+    keeps_counters(directive) || clauses.iter().any(|kind| directive.clause(*kind).is_some())
 }
 
 fn runs_in_order(directive: &Directive) -> bool {

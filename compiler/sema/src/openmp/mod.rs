@@ -26,6 +26,7 @@ mod simple;
 mod target;
 mod transform;
 mod tree;
+mod triangular;
 mod variant;
 mod warnings;
 
