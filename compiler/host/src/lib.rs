@@ -9,6 +9,7 @@ mod codes;
 mod offload;
 mod openmp;
 mod rewriter;
+mod tree;
 mod unit;
 
 use ompcc_sema::{FileScope, hir};

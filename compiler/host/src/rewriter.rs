@@ -104,6 +104,10 @@ impl<'a> Rewriter<'a> {
                 self.call(call, callee, arguments);
                 false
             }
+            Node::Stmt(Stmt { kind: StmtKind::Block(block), .. }) => {
+                self.align_locals(block);
+                true
+            }
             _ => true,
         });
         self.copy(copied..end);
@@ -185,12 +189,17 @@ impl<'a> Rewriter<'a> {
         let mut anchor = Token::new(TokenKind::Other("".into()), span);
         anchor.is_system = true;
         self.printer.tokens(&[anchor]);
-        self.printer.text(&format!("{text}\n"));
+        self.printer.text(text);
+        self.end_line(span);
     }
 
     pub fn pragma(&mut self, span: Span, text: &str) {
         self.printer.tokens(&[Token::new(TokenKind::PragmaStart, span)]);
         self.printer.text(&format!("omp {text}"));
+        self.end_line(span);
+    }
+
+    fn end_line(&mut self, span: Span) {
         self.printer.tokens(&[Token::new(TokenKind::PragmaEnd, span)]);
     }
 

@@ -2,8 +2,9 @@
 
 use super::Site;
 use crate::rewriter::{Rename, Rewriter};
+use crate::tree::{declares, lists};
 use ompcc_source::Symbol;
-use ompcc_syntax::ast::{ClauseKind, Directive, Expr, ExprKind, Node, Stmt, StmtKind};
+use ompcc_syntax::ast::{ClauseKind, Expr, ExprKind, Node, Stmt, StmtKind};
 use std::ops::Range;
 
 impl<'a> Rewriter<'a> {
@@ -67,7 +68,7 @@ impl<'a> Rewriter<'a> {
                 StmtKind::Block(stmts) => stmts.iter().find(|stmt| declares(stmt, name)),
                 StmtKind::For(it) => Some(&it.init).filter(|init| declares(init, name)),
                 StmtKind::Directive { directive, .. } => {
-                    privatises(directive, name).then_some(stmt)
+                    lists(directive, ClauseKind::Private, name).then_some(stmt)
                 }
                 _ => None,
             };
@@ -90,15 +91,4 @@ fn root_name(item: &Expr) -> Option<Symbol> {
         ExprKind::Section(section) => root_name(&section.base),
         _ => None,
     }
-}
-
-fn declares(stmt: &Stmt, name: Symbol) -> bool {
-    let StmtKind::Declaration(declaration) = &stmt.kind else { return false };
-    let mut names = declaration.declarators.iter().filter_map(|it| it.declarator.name);
-    names.any(|declared| declared.symbol == name)
-}
-
-fn privatises(directive: &Directive, name: Symbol) -> bool {
-    let clauses = directive.clauses_of(ClauseKind::Private);
-    clauses.flat_map(|clause| &clause.arguments).any(|item| item.kind == ExprKind::Name(name))
 }

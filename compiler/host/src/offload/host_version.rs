@@ -3,8 +3,8 @@
 //! It stays a `target` construct that is never offloaded, so that the host compiler applies the
 //! rules of data sharing by itself. That makes it an independent check on the device's version.
 
-use super::leaf_of;
 use crate::rewriter::Rewriter;
+use crate::tree::{leaf_of, lists};
 use ompcc_sema::openmp::{Capture, Kernel, Passing};
 use ompcc_syntax::ast::{
     Clause, ClauseKind, Directive, DirectiveKind, Expr, ExprKind, Keyword, ModifierKind, Stmt,
@@ -73,10 +73,9 @@ impl<'a> Rewriter<'a> {
     fn sharing_clause(&self, directive: &Directive, capture: &Capture) -> Option<String> {
         let name = capture.item.name;
         let is_shared = matches!(capture.passing, Passing::Mapped | Passing::DeviceAddress);
-        let mut private =
-            directive.clauses_of(ClauseKind::Firstprivate).flat_map(|it| &it.arguments);
+        let is_private = lists(directive, ClauseKind::Firstprivate, name);
         let is_renamed = self.rename_of(name, self.locate(directive.tokens).start).is_some();
-        if !is_shared || is_renamed || private.any(|it| it.kind == ExprKind::Name(name)) {
+        if !is_shared || is_renamed || is_private {
             return None;
         }
         let section = if capture.item.ty.size().is_none() { "[0:0]" } else { "" };

@@ -42,13 +42,17 @@ fn free_names(directive: &Directive) -> Vec<Symbol> {
     if let Some(DirectiveArgument::Mapper(mapper)) = &directive.argument {
         bound.extend(mapper.variable.declarator.name.map(|name| name.symbol));
     }
+    let mut exprs: Vec<_> = directive.clauses.iter().flat_map(|it| &it.arguments).collect();
     for modifier in directive.clauses.iter().flat_map(|clause| &clause.modifiers) {
         if let ModifierKind::Iterators(iterators) = &modifier.kind {
             bound.extend(iterators.iter().map(|iterator| iterator.name.symbol));
+            exprs.extend(
+                iterators.iter().flat_map(|it| [&it.begin, &it.end].into_iter().chain(&it.step)),
+            );
         }
     }
     let mut names = Vec::new();
-    Node::Directive(directive).walk(&mut |node| {
+    let mut collect = |node| {
         if let Node::Expr(Expr { kind: ExprKind::Name(name), .. }) = node
             && !bound.contains(name)
             && !names.contains(name)
@@ -56,6 +60,7 @@ fn free_names(directive: &Directive) -> Vec<Symbol> {
             names.push(*name);
         }
         true
-    });
+    };
+    exprs.into_iter().for_each(|expr| Node::Expr(expr).walk(&mut collect));
     names
 }

@@ -26,9 +26,19 @@ struct Place {
 struct Item<'a, 'n> {
     site: Site<'a, 'n>,
     map: &'a Map,
-    /// A string literal, for messages.
+    /// For messages.
     name: &'n str,
     flags: u32,
+}
+
+/// The structure that a mapper is applied to.
+#[derive(Clone, Copy)]
+struct Element<'e> {
+    /// What the mapper calls it.
+    variable: Symbol,
+    place: &'e Place,
+    /// The list item that it is part of.
+    name: &'e str,
 }
 
 /// The subscripts of a section. Each field is C.
@@ -48,22 +58,22 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// `element` is the variable of the mapper that `map` belongs to, and what it stands for.
+    /// `element` is present if `map` belongs to a mapper.
     fn map(
         &mut self,
         site: Site<'a, '_>,
         map: &'a Map,
         flags: u32,
-        element: Option<(Symbol, &Place)>,
+        element: Option<Element>,
     ) -> String {
         let root = match (map.locator.root, element) {
-            (Root::Variable(name), Some((variable, place))) if name == variable => place.clone(),
+            (Root::Variable(name), Some(it)) if name == it.variable => it.place.clone(),
             (Root::Variable(name), _) => {
                 Place::of(self.variable(name, site.directive.tokens), true)
             }
             (Root::Pointer(tokens), _) => Place::of(self.operand(tokens), false),
         };
-        let name = &quote(&self.name_of(&map.locator));
+        let name = &self.name_of(&map.locator, element);
         let calls = self.follow(Item { site, map, name, flags }, root, &map.locator.steps);
         map.iterators.iter().rev().fold(calls, |calls, it| self.iteration(it, &calls))
     }
@@ -173,10 +183,11 @@ impl<'a> Rewriter<'a> {
         renames.push(Rename::everywhere(mapper.variable, place.value.clone()));
         let outer_renames = std::mem::replace(&mut self.renames, renames);
         let outer_origin = std::mem::replace(&mut self.origin, origin);
+        let element = Element { variable: mapper.variable, place: &place, name: item.name };
         for map in &mapper.maps {
             let flags = decayed(item.flags, flags_of(map));
             if flags & (TO | FROM) != 0 || !item.is_update() {
-                calls += &self.map(item.site, map, flags, Some((mapper.variable, &place)));
+                calls += &self.map(item.site, map, flags, Some(element));
             }
         }
         (self.renames, self.origin) = (outer_renames, outer_origin);
@@ -194,7 +205,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The item as the user wrote it.
-    fn name_of(&self, locator: &Locator) -> String {
+    fn name_of(&self, locator: &Locator, element: Option<Element>) -> String {
         if let Some(tokens) = locator.tokens {
             return ompcc_syntax::Printer::spell(&self.input.tokens[self.locate(tokens)]);
         }
@@ -203,6 +214,7 @@ impl<'a> Rewriter<'a> {
             _ => None,
         });
         let root = if let Root::Variable(name) = locator.root { name.as_str() } else { "" };
+        let root = element.map_or(root, |element| element.name);
         [root].into_iter().chain(members).collect::<Vec<_>>().join(".")
     }
 }
@@ -226,7 +238,7 @@ impl Item<'_, '_> {
 
     fn call(self, flags: u32, place: &Place, size: &str) -> String {
         let (handle, name, Place { value, base, pointer, .. }) =
-            (self.site.handle, self.name, place);
+            (self.site.handle, quote(self.name), place);
         format!("__ompcc_map({handle}, {name}, {flags}, &{value}, {size}, {base}, {pointer});")
     }
 }

@@ -10,10 +10,9 @@ pub use mapper_scope::MapperScope;
 
 use crate::codes::UNSUPPORTED_ON_HOST;
 use crate::rewriter::Rewriter;
+use crate::tree::{argument, leaf_of};
 use ompcc_sema::openmp::{Kernel, Offload};
-use ompcc_syntax::ast::{
-    Clause, ClauseKind, Directive, DirectiveKind, Expr, ModifierKind, Stmt, TokenRange,
-};
+use ompcc_syntax::ast::{ClauseKind, Directive, DirectiveKind, Stmt, TokenRange};
 use ompcc_syntax::quote;
 
 /// A construct that is being written.
@@ -143,16 +142,4 @@ impl<'a> Rewriter<'a> {
     pub fn value_of(&self, tokens: TokenRange) -> Option<&str> {
         self.evaluated.iter().find(|(range, _)| *range == tokens).map(|(_, name)| name.as_str())
     }
-}
-
-pub fn argument(directive: &Directive, clause: ClauseKind) -> Option<&Expr> {
-    directive.clause(clause)?.arguments.first()
-}
-
-/// The leaf that a clause says it is for.
-pub fn leaf_of(clause: &Clause) -> Option<DirectiveKind> {
-    clause.modifiers.iter().find_map(|modifier| match modifier.kind {
-        ModifierKind::Directive(leaf) => Some(leaf),
-        _ => None,
-    })
 }

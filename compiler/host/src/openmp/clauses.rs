@@ -1,9 +1,9 @@
 //! Clauses in the forms that gcc 12 knows.
 
-use crate::offload::leaf_of;
 use crate::rewriter::Rewriter;
+use crate::tree::{leaf_of, lists};
 use ompcc_syntax::ast::{
-    Clause, ClauseKind, Directive, DirectiveKind, Expr, ExprKind, Keyword, Modifier, ModifierKind,
+    Clause, ClauseKind, Directive, DirectiveKind, Expr, Keyword, Modifier, ModifierKind,
 };
 
 impl Rewriter<'_> {
@@ -14,7 +14,7 @@ impl Rewriter<'_> {
         match clause.kind {
             Depend => None,
             // Hints, and leave to do what the host's tasks and threads do anyway.
-            Memscope | Safesync | Threadset | Replayable | GraphId | GraphReset => None,
+            Order | Memscope | Safesync | Threadset | Replayable | GraphId | GraphReset => None,
             Message | Severity if !directive.has_leaf(DirectiveKind::Error) => None,
             // Not waiting is never required.
             Nowait if !clause.arguments.is_empty() => None,
@@ -62,8 +62,7 @@ impl Rewriter<'_> {
     }
 
     pub fn awaits_all_memory(&self, directive: &Directive) -> bool {
-        let mut items = directive.clauses_of(ClauseKind::Depend).flat_map(|it| &it.arguments);
-        items.any(|it| matches!(it.kind, ExprKind::Name(name) if name.as_str() == "omp_all_memory"))
+        lists(directive, ClauseKind::Depend, "omp_all_memory".into())
     }
 
     pub fn clauses_as_written(&self, directive: &Directive, kind: ClauseKind) -> String {

@@ -3,6 +3,7 @@
 //! gcc rejects some newer forms and silently ignores others, so each is restated in older terms
 //! here, or dropped where it is only a hint.
 
+mod allocate;
 mod clauses;
 mod loops;
 mod metadirective;
@@ -33,7 +34,14 @@ impl<'a> Rewriter<'a> {
             Some(Assume | Nothing | Unroll | Split | Fuse | Taskgraph) => {
                 self.optional_statement(body)
             }
-            Some(DeclareMapper | DeclareTarget | Groupprivate) => self.optional_statement(body),
+            Some(Allocate | DeclareMapper | DeclareTarget | Groupprivate) => {
+                self.optional_statement(body)
+            }
+            // gcc allows `atomic` there only with a `parallel` between.
+            Some(Atomic) if matches!(self.constructs.last(), Some(Teams | Loop)) => {
+                self.pragma(directive.span, "parallel if(0)");
+                self.kept_directive(directive, body);
+            }
             Some(Interop) => {
                 let message = "'interop' is not supported";
                 self.diagnostics.push(UNSUPPORTED_ON_HOST.at(directive.name_span, message));
@@ -56,6 +64,7 @@ impl<'a> Rewriter<'a> {
             Some(EndDeclareVariant) => self.variants.end(),
             _ if self.variants.is_eliding() => {}
             Some(DeclareVariant) => self.declare_variant(directive),
+            Some(Allocate) => self.align_globals(directive),
             Some(Requires) => {
                 let order = self.clauses_as_written(directive, ClauseKind::AtomicDefaultMemOrder);
                 if !order.is_empty() {

@@ -1,8 +1,8 @@
 //! `declare variant` and `dispatch`: a call names the function that suits the host.
 
 use crate::codes::UNSUPPORTED_ON_HOST;
-use crate::offload::argument;
 use crate::rewriter::Rewriter;
+use crate::tree::{argument, items, name_of};
 use ompcc_sema::openmp::{rank, selector_of};
 use ompcc_source::Symbol;
 use ompcc_syntax::ast::{
@@ -115,17 +115,17 @@ impl<'a> Rewriter<'a> {
     }
 
     pub fn must_rewrite_call(&self, callee: &Expr) -> bool {
-        let is_in_teams = self.constructs.last() == Some(&DirectiveKind::Teams);
+        let is_in_region = self.constructs.contains(&DirectiveKind::Target);
         name_of(callee).is_some_and(|name| {
             self.variants.by_base.contains_key(&name)
-                || is_in_teams && name.as_str().starts_with("omp_")
+                || is_in_region && name.as_str().starts_with("omp_")
         })
     }
 
     pub fn call(&mut self, call: &'a Expr, callee: &Expr, arguments: &'a [Expr]) {
         let Some(base) = name_of(callee) else { return };
         let Some(variants) = self.variants.by_base.get(&base).cloned() else {
-            // gcc refuses most routines directly within `teams`, unless it cannot see which.
+            // gcc refuses most routines within `teams` and `loop`, unless it cannot see which.
             let hidden = format!("({{ __auto_type __ompcc_routine = {base}; __ompcc_routine; }})");
             return self.plain_call(call, &hidden, arguments, &[]);
         };
@@ -189,8 +189,7 @@ impl<'a> Rewriter<'a> {
             clauses.filter(|it| it.has(Keyword::NeedDevicePtr)).flat_map(|it| &it.arguments);
         let position = |it: &Expr| variant.parameters.iter().position(|name| *name == name_of(it));
         let is_on_device = |position: &usize| {
-            let mut known =
-                dispatch.clauses_of(ClauseKind::IsDevicePtr).flat_map(|it| &it.arguments);
+            let mut known = items(dispatch, ClauseKind::IsDevicePtr);
             arguments.get(*position).is_some_and(|given| known.any(|it| it.kind == given.kind))
         };
         wanted.filter_map(position).filter(|position| !is_on_device(position)).collect()
@@ -232,10 +231,6 @@ impl<'a> Rewriter<'a> {
 
 fn selector(directive: &Directive) -> &[TraitSelector] {
     directive.clause(ClauseKind::Match).map(selector_of).unwrap_or_default()
-}
-
-fn name_of(expr: &Expr) -> Option<Symbol> {
-    if let ExprKind::Name(name) = expr.kind { Some(name) } else { None }
 }
 
 /// The call of `f(...);` or `x = f(...);`.

@@ -120,7 +120,11 @@ impl<'q, 'd> Environment<'q, 'd> {
     pub fn translate<'i>(&self, address: usize, items: impl Iterator<Item = &'i Item>) -> u64 {
         let based_here = items.filter(|item| item.base == address);
         let entry = based_here.flat_map(|item| self.entries_of(item)).next();
-        let entry = entry.or_else(|| self.table.matching(address));
+        // Where host addresses work as they are, one next to an item is not taken to belong to it.
+        let entry = entry.or_else(|| match self.queue.device.shared.unified_shared_memory {
+            true => self.table.containing(address),
+            false => self.table.matching(address),
+        });
         entry.map_or(address as u64, |entry| entry.block.translate(address))
     }
 

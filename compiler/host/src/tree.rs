@@ -1,0 +1,37 @@
+//! Small questions about the syntax tree.
+
+use ompcc_source::Symbol;
+use ompcc_syntax::ast::{
+    Clause, ClauseKind, Directive, DirectiveKind, Expr, ExprKind, ModifierKind, Stmt, StmtKind,
+};
+
+pub fn argument(directive: &Directive, clause: ClauseKind) -> Option<&Expr> {
+    directive.clause(clause)?.arguments.first()
+}
+
+/// The items of every clause of one kind.
+pub fn items(directive: &Directive, clause: ClauseKind) -> impl Iterator<Item = &Expr> {
+    directive.clauses_of(clause).flat_map(|clause| &clause.arguments)
+}
+
+pub fn lists(directive: &Directive, clause: ClauseKind, name: Symbol) -> bool {
+    items(directive, clause).any(|item| name_of(item) == Some(name))
+}
+
+/// The leaf that a clause says it is for.
+pub fn leaf_of(clause: &Clause) -> Option<DirectiveKind> {
+    clause.modifiers.iter().find_map(|modifier| match modifier.kind {
+        ModifierKind::Directive(leaf) => Some(leaf),
+        _ => None,
+    })
+}
+
+pub fn name_of(expr: &Expr) -> Option<Symbol> {
+    if let ExprKind::Name(name) = expr.kind { Some(name) } else { None }
+}
+
+pub fn declares(stmt: &Stmt, name: Symbol) -> bool {
+    let StmtKind::Declaration(declaration) = &stmt.kind else { return false };
+    let mut names = declaration.declarators.iter().filter_map(|it| it.declarator.name);
+    names.any(|declared| declared.symbol == name)
+}
