@@ -59,11 +59,10 @@ impl Checker<'_> {
         arguments: Vec<Expr>,
         span: Span,
     ) -> Checked<Expr> {
-        let signature = if signature.has_prototype || !signature.parameters.is_empty() {
-            signature.clone()
-        } else {
-            Arc::new(signature_from_arguments(&callee, signature, &arguments))
-        };
+        if !signature.has_prototype {
+            return self.call_without_prototype(callee, signature, arguments, span);
+        }
+        let signature = signature.clone();
         check_count(&callee, &signature, arguments.len(), span)?;
         let pass = |(index, argument): (usize, Expr)| {
             let ty = signature.parameters.get(index).cloned();
@@ -83,6 +82,34 @@ impl Checker<'_> {
         let call = Expr::new(ExprKind::Call(Box::new(call)), ty, span);
         if is_direct { self.openmp_call(call) } else { Ok(call) }
     }
+
+    /// The host's calling convention forgives much that a GPU's does not, so the call takes the
+    /// function's real parameters wherever those are known.
+    fn call_without_prototype(
+        &mut self,
+        callee: Callee,
+        declared: &Signature,
+        mut arguments: Vec<Expr>,
+        span: Span,
+    ) -> Checked<Expr> {
+        let name = if let Callee::Direct(name) = callee { Some(name) } else { None };
+        let mut signature = Signature { has_prototype: true, ..declared.clone() };
+        if name.is_some_and(|name| self.is_defined_here(name)) {
+            let count = signature.parameters.len();
+            arguments.drain(count.min(arguments.len())..).for_each(|it| self.keep_side_effects(it));
+            arguments.resize(count, Expr::integer(0, Type::INT, span));
+        } else if let Some(known) = name.and_then(|name| library_signature(name.as_str())) {
+            signature = known;
+        } else {
+            signature.parameters = arguments.iter().map(|it| it.ty.promoted_argument()).collect();
+        }
+        let result = self.call_with(callee, &Arc::new(signature), arguments, span)?;
+        Ok(if result.ty.is_void() { result } else { result.converted(&declared.result) })
+    }
+
+    pub(super) fn is_defined_here(&self, name: Symbol) -> bool {
+        self.file.global(name).is_some_and(|global| global.definition.is_some())
+    }
 }
 
 fn function_named(pointer: &Expr) -> Option<Symbol> {
@@ -93,20 +120,6 @@ fn function_named(pointer: &Expr) -> Option<Symbol> {
 /// What C89 assumes of a function that was never declared.
 fn implicit_signature() -> Signature {
     Signature { result: Type::INT, parameters: vec![], is_variadic: false, has_prototype: false }
-}
-
-/// With no prototype the arguments decide, unless this is `int printf();` or the like.
-fn signature_from_arguments(
-    callee: &Callee,
-    declared: &Signature,
-    arguments: &[Expr],
-) -> Signature {
-    let known =
-        if let Callee::Direct(name) = callee { library_signature(name.as_str()) } else { None };
-    known.filter(|known| known.is_variadic).unwrap_or_else(|| Signature {
-        parameters: arguments.iter().map(|argument| argument.ty.promoted_argument()).collect(),
-        ..declared.clone()
-    })
 }
 
 fn check_count(callee: &Callee, signature: &Signature, given: usize, span: Span) -> Checked<()> {

@@ -107,8 +107,7 @@ impl Checker<'_> {
     /// gcc accepts `static double pi = 4 * atan(1);`, so such calls need a value now.
     pub(in crate::check) fn fold_library_call(&self, call: &Call, span: Span) -> Option<Expr> {
         let Callee::Direct(name) = call.callee else { return None };
-        let is_own = || self.file.global(name).is_some_and(|global| global.definition.is_some());
-        if !self.is_in_static_initializer || is_own() {
+        if !self.is_in_static_initializer || self.is_defined_here(name) {
             return None;
         }
         let ty = call.signature.result.clone();

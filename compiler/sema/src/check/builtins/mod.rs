@@ -68,9 +68,7 @@ impl Checker<'_> {
             self.atomic_builtin(rest, call, true)
         } else if let Some(rest) = text.strip_prefix("__sync_") {
             self.sync_builtin(rest, call)
-        } else if text == "alloca"
-            && self.file.global(name).is_none_or(|it| it.definition.is_none())
-        {
+        } else if text == "alloca" && !self.is_defined_here(name) {
             self.gnu_builtin(text, call)
         } else {
             return Ok(None);
