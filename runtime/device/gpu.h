@@ -24,6 +24,7 @@ void __gpu_barrier(void);
 void __gpu_sync_warp(LaneMask lanes);
 LaneMask __gpu_active_lanes(void);
 u32 __gpu_shuffle_down(LaneMask lanes, u32 value, u32 offset);
+u64 __gpu_join_words(u32 low, u32 high);
 u64 __gpu_trailing_zeros64(u64 value);
 
 u64 __gpu_nanoseconds(void);

@@ -66,13 +66,16 @@ static u32 granted_threads(int condition, u32 num_threads) {
 }
 
 // `num_threads` is 0 where there is no clause. In SPMD mode every thread of the team calls this,
-// and the compiler places the barriers around it.
-void __kmpc_parallel_51(int condition, u32 num_threads, Outlined region, void *captures, u64 size,
-                        int may_be_nested) {
+// and the compiler places the barriers around it. Workers cannot reach the main thread's stack, so
+// in generic mode the captured values go to them through `shared_captures`.
+void __kmpc_parallel_51(int condition, u32 num_threads, Outlined region, u64 *captures,
+                        u64 *shared_captures, u32 words, int may_be_nested) {
   if (may_be_nested && CONFIGURATION.may_use_nested_parallelism && THIS.level > 0) {
     __kmpc_serialized_parallel(region, captures);
   } else if (IS_GENERIC) {
-    __kmpc_run_on_workers(region, captures, size, granted_threads(condition, num_threads));
+    for (u32 word = 0; word < words; word++)
+      shared_captures[word] = captures[word];
+    __kmpc_run_on_workers(region, shared_captures, granted_threads(condition, num_threads));
   } else if (CONFIGURATION.has_partial_regions) {
     u32 threads = granted_threads(condition, num_threads);
     if (THIS.rank == 0 && threads < THIS.team_size)

@@ -18,7 +18,7 @@ int __kmpc_shuffle_int32(int value, int offset) {
 
 long __kmpc_shuffle_int64(long value, int offset) {
   u32 low = __kmpc_shuffle_int32(value, offset), high = __kmpc_shuffle_int32((u64)value >> 32, offset);
-  return (u64)high << 32 | low;
+  return __gpu_join_words(low, high);
 }
 
 // Lets lanes read what other lanes' copies point to.

@@ -89,7 +89,7 @@ u32 __kmpc_block_rank(void);
 u32 __kmpc_block_threads(void);
 
 // state_machine.c
-void __kmpc_run_on_workers(Outlined region, void *captures, u64 size, u32 threads);
+void __kmpc_run_on_workers(Outlined region, void *captures, u32 threads);
 void __kmpc_stop_workers(void);
 void __kmpc_generic_state_machine(void);
 

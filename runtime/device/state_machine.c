@@ -31,19 +31,15 @@ void __kmpc_worker_state_machine(Dispatch dispatch) {
 void __kmpc_generic_state_machine(void) { __kmpc_worker_state_machine(__kmpc_call_region); }
 
 // Called by the main thread, which takes no part in the region.
-void __kmpc_run_on_workers(Outlined region, void *captures, u64 size, u32 threads) {
-  // Workers cannot reach the main thread's stack.
-  void *shared = __kmpc_alloc_shared(size);
-  __builtin_memcpy(shared, captures, size);
+void __kmpc_run_on_workers(Outlined region, void *captures, u32 threads) {
   work.region = region;
-  work.captures = shared;
+  work.captures = captures;
   work.threads = threads;
   work.round = THIS.round;
   work.controls = THIS.controls;
   __kmpc_begin_partial_region();
   __kmpc_barrier_simple_generic();
   __kmpc_wait_outside_region();
-  __kmpc_free_shared(shared, size);
 }
 
 void __kmpc_stop_workers(void) {

@@ -37,7 +37,7 @@ pub enum OpKind {
         then: Operand,
         otherwise: Operand,
     },
-    /// `base + index * scale`, within one object or just past it. The index is an `I64`.
+    /// `base + index * scale`, with an `I64` index. It may lie outside `base`'s object, but can only access that one.
     Offset {
         base: Operand,
         index: Operand,

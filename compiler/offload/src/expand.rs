@@ -10,6 +10,8 @@ use indexmap::IndexSet;
 use ompcc_ir::*;
 use rustc_hash::FxHashSet;
 
+const SHARED_CAPTURES: &str = "__omp_shared_captures";
+
 pub fn expand_constructs(
     program: &mut Program,
     summaries: &Summaries,
@@ -19,7 +21,7 @@ pub fn expand_constructs(
     loops::allow_for_unequal_teams(function);
     add_barriers_after_reductions(&mut function.body, false);
     let options = program.options;
-    let surroundings = options.optimize.then(|| {
+    let surroundings = (options.optimize && !options.check).then(|| {
         Surroundings::of(function, &program.module, summaries, options.arch.grid().warp_size)
     });
     let mut expander = Expander { program, summaries, surroundings, notes, parallel_depth: 0 };
@@ -111,8 +113,8 @@ impl Expander<'_, '_> {
             (*value, size - bytes)
         };
         let layout: Vec<_> = captured.iter().map(place).collect();
-        let captures =
-            builder.slot(Some("captures".into()), size.max(1), runtime::ALLOCATION_ALIGN);
+        let size = size.max(1).next_multiple_of(8);
+        let captures = builder.slot(Some("captures".into()), size, runtime::ALLOCATION_ALIGN);
         for (value, offset) in &layout {
             let address = builder.offset_bytes(captures, *offset);
             builder.store_any(address, (*value).into());
@@ -124,13 +126,21 @@ impl Expander<'_, '_> {
         self.notes.regions.extend(region.as_symbol());
         let condition =
             condition.map_or(Operand::i32(1), |it| builder.cast(Cast::ZeroExtend, it, Type::I32));
+        let shared = self.program.grow_storage(
+            SHARED_CAPTURES,
+            Space::Shared,
+            size,
+            Initializer::Zero,
+            builder.span,
+        );
         let may_be_nested = Operand::i32(builder.function.kernel.is_none().into());
         let arguments = [
             condition,
             num_threads.unwrap_or(Operand::i32(0)),
             region,
             captures,
-            Operand::size(size),
+            shared,
+            Operand::i32((size / 8) as i32),
             may_be_nested,
         ];
         runtime::call(builder, "__kmpc_parallel_51", &arguments);

@@ -11,6 +11,7 @@ mod entry;
 mod expand;
 mod globalize;
 mod indirect;
+mod instrument;
 mod loops;
 mod manifest;
 mod mode;

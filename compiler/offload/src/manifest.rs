@@ -5,7 +5,7 @@ use crate::entry::{block_size, file_name, max_blocks};
 use crate::plan::{Notes, Plan};
 use crate::program::{Program, Symbols};
 use ompcc_abi::manifest::{self, ExecMode, Parameter, ParameterType, Variable};
-use ompcc_abi::services;
+use ompcc_abi::{launch, services};
 use ompcc_ir::*;
 use ompcc_source::{Diagnostic, Symbol};
 use rustc_hash::FxHashSet;
@@ -114,6 +114,13 @@ fn open_stack_bytes(program: &Program, reached: &Symbols) -> u64 {
     OPEN_STACK_BYTES
         + frames.iter().sum::<u64>()
         + (OPEN_STACK_FRAMES * largest).min(OPEN_STACK_BYTES * OPEN_STACK_FRAMES)
+}
+
+/// The host fills these in, in the modules that have turned out to use them.
+pub fn expose_runtime_variables(module: &mut Module) {
+    for name in [launch::DEVICE_ENVIRONMENT, services::HEAP, services::OUTPUT] {
+        module.globals.entry(name.into()).and_modify(|global| global.host_visible = true);
+    }
 }
 
 pub fn variables(module: &Module) -> Vec<Variable> {

@@ -18,6 +18,7 @@ pub fn offload(
     library: &dyn Library,
     options: &Options,
 ) -> Result<Offloaded, Vec<Diagnostic>> {
+    let names = options.check.then(|| instrument::Names::of(&program));
     let mut program = Program::new(program, library, options);
     indirect::translate_host_addresses(&mut program);
     program.link();
@@ -34,6 +35,9 @@ pub fn offload(
             .collect(),
     )?;
     let kernels = remove_constructs(&mut program, &mut summaries);
+    if let Some(names) = &names {
+        instrument::insert(&mut program, names);
+    }
     if options.optimize {
         inline_runtime(&mut program, &summaries, &kernels);
     }
@@ -163,6 +167,7 @@ fn inline_runtime(program: &mut Program, summaries: &Summaries, kernels: &[Kerne
 }
 
 fn finish(mut program: Program, kernels: Vec<Kernel>) -> Result<Offloaded, Vec<Diagnostic>> {
+    manifest::expose_runtime_variables(&mut program.module);
     let recursive = recursive_functions(&program.module);
     let describe = |kernel: &Kernel| {
         manifest::describe_kernel(&program, kernel.name, &kernel.plan, &kernel.notes, &recursive)

@@ -2,7 +2,7 @@
 
 use crate::analysis::address_taken;
 use crate::clean::{Facts, simplify};
-use crate::{Library, Options, codes};
+use crate::{Library, Options, codes, runtime};
 use indexmap::IndexSet;
 use ompcc_ir::*;
 use ompcc_source::{Diagnostic, Span, Symbol};
@@ -114,6 +114,25 @@ impl<'a> Program<'a> {
         name
     }
 
+    /// Storage that all kernels use in turn, which takes the shape of the largest use.
+    pub fn grow_storage(
+        &mut self,
+        name: &str,
+        space: Space,
+        size: u64,
+        initializer: Initializer,
+        span: Span,
+    ) -> Operand {
+        if !self.module.defines(name.into()) {
+            self.add_storage(name, space, 0, runtime::ALLOCATION_ALIGN, span);
+        }
+        let global = &mut self.module.globals[&Symbol::from(name)];
+        if size > global.size {
+            (global.size, global.initializer) = (size, initializer);
+        }
+        Operand::Symbol(global.name)
+    }
+
     pub fn kernel_names(&self) -> Vec<Symbol> {
         self.module.kernels().map(|kernel| kernel.name).collect()
     }
@@ -198,6 +217,7 @@ impl<'a> Program<'a> {
             self.each_reference_of(*name, &mut |name, span| {
                 if !self.module.defines(name)
                     && !self.library.provides(name)
+                    && !crate::instrument::is_marker(name)
                     && missing.insert(name)
                 {
                     faults.push(undefined(name, span));

@@ -286,12 +286,9 @@ impl Summaries {
             let how = known.map_or(Use::all() - Use::FOLD, |summary| {
                 summary.parameters.get(index).copied().unwrap_or_default()
             });
-            // The callee's reductions and lost copies of the pointer are, seen from here, plain accesses.
-            let accesses = if how.intersects(Use::FOLD | Use::ESCAPE) {
-                Use::READ | Use::WRITE
-            } else {
-                Use::empty()
-            };
+            // Seen from here, the callee's reductions are plain accesses. Those through an escaped pointer are in its traits.
+            let accesses =
+                if how.contains(Use::FOLD) { Use::READ | Use::WRITE } else { Use::empty() };
             if !how.is_empty() && !matches!(argument, Operand::Int(..) | Operand::Float(..)) {
                 visit(*argument, (how - Use::FOLD) | accesses);
             }

@@ -27,7 +27,12 @@ impl Pointers {
     /// For a function whose body is held apart from it.
     pub fn in_body(function: &Function, body: &Region) -> Pointers {
         let mut origins = vec![Ok(Root::Unknown); function.types.len()];
-        for (index, parameter) in function.parameters.iter().enumerate() {
+        for (index, parameter) in function
+            .parameters
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| function.type_of(it.value) == Type::Pointer)
+        {
             origins[parameter.value.index()] = Ok(Root::Parameter(index));
         }
         body.each_region(&mut |region| {

@@ -53,7 +53,7 @@ enum Key {
     Compare(Comparison, Latitude, Operand, Operand),
     Cast(Cast, Type, Operand),
     Offset(Operand, Operand, u64),
-    Member(Operand, u64),
+    Member(Operand, u64, u64),
     Position(Intrinsic),
 }
 
@@ -189,7 +189,7 @@ impl Walk<'_> {
             OpKind::Member { base, offset, .. } => {
                 self.environment_offsets
                     .extend(self.environment_offset(base).map(|start| (result, start + offset)));
-                if offset == 0 && self.facts.options.optimize {
+                if offset == 0 && self.facts.options.optimize && !self.facts.options.check {
                     return Some(base);
                 }
             }
@@ -215,7 +215,7 @@ impl Walk<'_> {
             OpKind::Compare(comparison, a, b) => Key::Compare(comparison, op.latitude, a, b),
             OpKind::Cast(cast, a) => Key::Cast(cast, ty, a),
             OpKind::Offset { base, index, scale } => Key::Offset(base, index, scale),
-            OpKind::Member { base, offset, .. } => Key::Member(base, offset),
+            OpKind::Member { base, offset, size, .. } => Key::Member(base, offset, size),
             OpKind::Intrinsic(intrinsic, _) if intrinsic.class() == Class::Position => {
                 Key::Position(intrinsic)
             }

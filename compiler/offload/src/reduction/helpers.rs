@@ -4,7 +4,7 @@ use super::{HEAP_DESCRIPTOR_SIZE, finish, for_each_pair, helper};
 use crate::program::Program;
 use crate::runtime;
 use ompcc_ir::*;
-use ompcc_source::{Span, Symbol};
+use ompcc_source::Span;
 
 const TRANSFER_STORAGE: &str = "__openmp_nvptx_data_transfer_temporary_storage";
 const OWN_BUFFER: &str = "_openmp_teams_reductions_buffer";
@@ -150,11 +150,12 @@ impl<'a, 'p> Helpers<'a, 'p> {
         let align =
             copies.iter().map(|copy| footprint(copy).1.min(STORAGE_ALIGN)).max().unwrap_or(1);
         let cell = ends.max().unwrap_or(0).max(1).next_multiple_of(align.into());
-        let storage = self.grow(
+        let storage = self.program.grow_storage(
             TRANSFER_STORAGE,
             Space::Shared,
             cell * u64::from(grid.max_block_size / grid.warp_size),
             Initializer::Zero,
+            self.span,
         );
         self.define(
             "inter_warp_copy",
@@ -195,7 +196,13 @@ impl<'a, 'p> Helpers<'a, 'p> {
             offsets.push(size.next_multiple_of(ty.size()));
             size = size.next_multiple_of(ty.size()) + u64::from(count) * bytes;
         }
-        let own_buffer = self.grow(OWN_BUFFER, Space::Global, size, Initializer::Fields(fields));
+        let own_buffer = self.program.grow_storage(
+            OWN_BUFFER,
+            Space::Global,
+            size,
+            Initializer::Fields(fields),
+            self.span,
+        );
         let kinds = [
             ("list_to_global_copy", true, false),
             ("list_to_global_reduce", true, true),
@@ -225,19 +232,6 @@ impl<'a, 'p> Helpers<'a, 'p> {
             )
         });
         Records { count, size, own_buffer, helpers }
-    }
-
-    /// All lists share such storage, so it takes the shape of the largest.
-    fn grow(&mut self, name: &str, space: Space, size: u64, initializer: Initializer) -> Operand {
-        let name = Symbol::from(name);
-        if !self.program.module.defines(name) {
-            self.program.add_storage(name.as_str(), space, 0, STORAGE_ALIGN, self.span);
-        }
-        let global = &mut self.program.module.globals[&name];
-        if size > global.size {
-            (global.size, global.initializer) = (size, initializer);
-        }
-        Operand::Symbol(name)
     }
 }
 
