@@ -9,3 +9,6 @@ pub const HEAP: &str = "__ompcc_heap";
 /// Pinned host memory, which can still be read after a kernel traps. It starts with a 64-bit count
 /// of the bytes of text that follow. A writer adds to the count atomically, and writes what fits.
 pub const OUTPUT: &str = "__ompcc_output";
+
+/// Begins the name of each call that a build with `--check` makes, and the simulator answers.
+pub const CHECK_PREFIX: &str = "__ompcc_check_";

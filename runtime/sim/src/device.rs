@@ -239,7 +239,14 @@ impl Device {
     /// While the mapping lasts, its original must stay readable wherever it has been copied.
     #[allow(unsafe_code)]
     pub unsafe fn describe(&self, address: u64, mapping: Mapping) {
-        self.tell(|checker| checker.describe(address, mapping));
+        self.tell(|checker| {
+            let memory = self.memory.read();
+            memory
+                .find(address)
+                .filter(|it| it.name.is_some())
+                .inspect(|variable| checker.initialised(variable));
+            checker.describe(address, mapping);
+        });
     }
 
     /// Ends a mapping. Freeing its memory does so too.

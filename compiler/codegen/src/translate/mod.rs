@@ -18,7 +18,7 @@ use inkwell::{
     module::{Linkage, Module},
     values::{FunctionValue, GlobalValue, PointerValue},
 };
-use ompcc_abi::Vendor;
+use ompcc_abi::{Vendor, services::CHECK_PREFIX};
 use ompcc_ir::{Function, Inline, OpKind, Operand, Type};
 use ompcc_source::Symbol;
 use rustc_hash::FxHashMap;
@@ -62,18 +62,30 @@ impl<'ctx> Unit<'_, 'ctx> {
         for caller in self.source.functions.values() {
             caller.body.each_op(&mut |op| {
                 if let OpKind::Call { callee: Operand::Symbol(symbol), arguments } = &op.kind
-                    && let Some(name) = symbol.as_str().strip_prefix(DRIVER_PREFIX)
-                    && self.target.arch().vendor() == Vendor::Nvidia
+                    && let Some(name) = self.external_name(*symbol)
                 {
                     let result = op.result.map(|value| caller.type_of(value));
                     let types = arguments.iter().map(|it| self.emitter.ty(caller.type_of(*it)));
                     let ty = self.emitter.function_type(result, types);
                     self.addresses.entry(*symbol).or_insert_with(|| {
-                        address_of(self.emitter.module.add_function(name, ty, None))
+                        let function = self.emitter.module.add_function(name, ty, None);
+                        // Merging two calls would merge the lines that reports give.
+                        function.add_attribute(
+                            AttributeLoc::Function,
+                            self.emitter.attribute("nomerge"),
+                        );
+                        address_of(function)
                     });
                 }
             });
         }
+    }
+
+    /// What NVIDIA's driver or the simulator's checker calls a function that it defines.
+    fn external_name(&self, symbol: Symbol) -> Option<&'static str> {
+        let has_driver = self.target.arch().vendor() == Vendor::Nvidia;
+        let of_driver = symbol.as_str().strip_prefix(DRIVER_PREFIX).filter(|_| has_driver);
+        of_driver.or(symbol.as_str().starts_with(CHECK_PREFIX).then_some(symbol.as_str()))
     }
 
     fn declare_functions(&mut self) -> Vec<FunctionValue<'ctx>> {

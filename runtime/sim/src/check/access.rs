@@ -6,6 +6,7 @@ use super::shadow::{History, PAGE_BYTES, Page, Stamp, byte_mask};
 use super::taint::{Origin, Taint};
 use super::{LaunchState, containing};
 use crate::FaultKind;
+use crate::device::lock;
 use crate::machine::Outcome;
 use crate::machine::executor::{Executor, Flow};
 use crate::machine::lanes::{self, MAX_LANES, Mask};
@@ -45,6 +46,11 @@ impl Executor<'_> {
                 .for_each(|&row| self.require_uncomputed(row, access.element.bytes()));
         }
         let access = self.note_addresses(access, step);
+        let is_global = |lane: usize| {
+            matches!(Window::of(self.warp.check.addresses[lane]), Window::Global | Window::Host)
+        };
+        let _turn = (access.strength.is_some() && lanes::each(self.lanes.mask).any(is_global))
+            .then(|| lock(&launch.strong_accesses));
         self.synchronise(&access, writes, |order, write| order.publish(write, &launch.releases));
         let flow =
             self.plain_step(step).map_err(|fault| self.name_access(launch, fault, writes))?;
@@ -334,7 +340,7 @@ impl Executor<'_> {
                         .iter()
                         .for_each(|earlier| self.meet(visit, lane, &stamp, earlier));
                 }
-                history.add(stamp);
+                history.add(stamp, visit.reads);
             }
         }
     }
@@ -403,12 +409,19 @@ impl Executor<'_> {
 
 impl History {
     #[inline(always)]
-    fn add(&mut self, stamp: Stamp) {
+    fn add(&mut self, stamp: Stamp, reads: bool) {
         if stamp.writes && stamp.scope.is_none() {
             *self = Self { write: stamp, ..Self::default() };
             return;
         }
-        if self.others[0].thread != stamp.thread {
+        // A strong read observes the strong writes so far, so what follows it follows them.
+        if reads && stamp.scope.is_some() {
+            self.others
+                .iter_mut()
+                .filter(|other| other.writes)
+                .for_each(|other| *other = Stamp::default());
+        }
+        if self.others[0].thread != stamp.thread && self.others[0].time != 0 {
             self.others[1] = self.others[0];
         }
         self.others[0] = stamp;

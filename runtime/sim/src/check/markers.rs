@@ -1,6 +1,7 @@
 //! The calls that the compiler's instrumentation adds, which tell the checker what only C knows.
 //!
-//! A name is the address of a string in the module, or null.
+//! A name is the address of a string in the module, or null. That of an access may have a second
+//! line, which names the pointer that the access goes through.
 
 use super::LaunchState;
 use super::objects::Object;
@@ -192,7 +193,7 @@ impl Executor<'_> {
 
     fn undefine(&mut self, result: Row, name: Row) {
         let (name, read_at) = (self.row(name)[self.lanes.first], self.user_pc());
-        let origin = Origin { address: 0, name, read_at, computed_at: NOWHERE, is_value: true };
+        let origin = Origin { address: 0, name, read_at, computed_at: NOWHERE, is_value: false };
         self.workspace.values.fill(self.grid.memory.junk);
         self.write_values(result);
         lanes::each(self.lanes.mask)

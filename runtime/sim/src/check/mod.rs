@@ -20,7 +20,8 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use crate::device::lock;
-use crate::memory::Pointer;
+use crate::memory::address::Window;
+use crate::memory::{Allocation, Pointer};
 use crate::{Fault, Identity};
 use markers::{Mark, Rendezvous};
 use objects::{LocalObjects, Objects};
@@ -40,7 +41,7 @@ pub struct Mapping {
     pub name: String,
     /// What caused it, such as `map(to: a[0:n])`.
     pub clause: String,
-    /// The `file:line` of that clause.
+    /// The `file:line` of that clause, or the clause again where it has none.
     pub place: String,
 }
 
@@ -61,6 +62,8 @@ pub struct LaunchState<'a> {
     mappings: Arc<BTreeMap<u64, Mapping>>,
     heap: Range<u64>,
     releases: Releases,
+    /// They take turns, so that the shadow sees them in the order that memory does.
+    strong_accesses: Mutex<()>,
 }
 
 #[derive(Default)]
@@ -87,7 +90,14 @@ pub struct WarpState {
 impl Checker {
     pub fn start_launch(&self, number: u64, heap: Range<u64>) -> LaunchState<'_> {
         let mappings = lock(&self.mappings).clone();
-        LaunchState { checker: self, number, mappings, heap, releases: Releases::default() }
+        LaunchState {
+            checker: self,
+            number,
+            mappings,
+            heap,
+            releases: Releases::default(),
+            strong_accesses: Mutex::default(),
+        }
     }
 
     pub fn take_findings(&self) -> Vec<Fault> {
@@ -104,6 +114,17 @@ impl Checker {
         Arc::make_mut(&mut mappings)
             .extract_if(address..=address + bytes, |_, _| true)
             .for_each(drop);
+    }
+
+    /// A module's variable starts as its original does, except for any addresses in it.
+    pub fn initialised(&self, variable: &Allocation) {
+        self.pages.mirror(variable.start, variable.bytes);
+        for address in (variable.start..variable.start + variable.bytes).step_by(8) {
+            let word = variable.locate(address, 8).map_or(0, |word| word.load(8));
+            if matches!(Window::of(word), Window::Global | Window::Function) {
+                self.pages.define(address, 8);
+            }
+        }
     }
 
     pub fn describe(&self, address: u64, mapping: Mapping) {

@@ -42,9 +42,6 @@ struct Agent {
 }
 
 /// What strong writes have released, by their address and by the block or device that may acquire it.
-///
-/// A write is entered before it is made, a read looks after it is made, and nothing is ever taken
-/// out. So with several host threads this may know too much, and miss a race, but never too little.
 #[derive(Default)]
 pub struct Releases {
     clocks: Mutex<FxHashMap<(u64, Option<u64>), Clock>>,

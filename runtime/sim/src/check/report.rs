@@ -164,10 +164,9 @@ impl Executor<'_> {
             ));
             fault.notes.push(mapping.to_string());
         } else if let Some(name) = name {
-            let pointer = name
-                .rfind(['[', '-'])
-                .map_or(&name[..], |end| &name[..end])
-                .trim_start_matches('*');
+            let pointer = self
+                .line_of(mark.name_of(lane, address).unwrap_or(0), 1)
+                .unwrap_or_else(|| name.clone());
             fault.message = match fault.kind {
                 FaultKind::HostPointer => {
                     format!("'{pointer}' is a host pointer, which means nothing on the device")
@@ -195,7 +194,8 @@ impl Executor<'_> {
             "a temporary"
         };
         let subject = self.text(object.name).map_or(unnamed.into(), |name| format!("'{name}'"));
-        let through = self.text(name).map_or(String::new(), |name| format!(" of '{name}'"));
+        let name = self.text(name).filter(|name| Some(name) != self.text(object.name).as_ref());
+        let through = name.map_or(String::new(), |name| format!(" of '{name}'"));
         self.outside(
             lane,
             format!("{}{through} outside {subject}", action(writes)),
@@ -254,10 +254,18 @@ impl Executor<'_> {
     }
 
     fn text(&self, address: u64) -> Option<String> {
+        self.line_of(address, 0)
+    }
+
+    fn line_of(&self, address: u64, line: usize) -> Option<String> {
         let byte =
             |address| Some(self.grid.memory.find(address)?.locate(address, 1)?.load(1) as u8);
         let bytes: Vec<_> = (address..).map_while(byte).take_while(|&byte| byte != 0).collect();
-        (!bytes.is_empty()).then(|| String::from_utf8_lossy(&bytes).into_owned())
+        String::from_utf8_lossy(&bytes)
+            .lines()
+            .nth(line)
+            .filter(|it| !it.is_empty())
+            .map(str::to_owned)
     }
 
     fn place(&self, pc: Pc) -> String {
@@ -317,6 +325,7 @@ fn nearest_mapping<'a>(launch: &'a LaunchState, address: u64) -> Option<(u64, &'
 
 impl fmt::Display for Mapping {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "'{}' was mapped by {} at {}", self.name, self.clause, self.place)
+        write!(f, "'{}' was mapped by {}", self.name, self.clause)?;
+        if self.place == self.clause { Ok(()) } else { write!(f, " at {}", self.place) }
     }
 }

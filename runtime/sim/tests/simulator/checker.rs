@@ -128,3 +128,10 @@ fn undefined_bits_may_be_copied_and_masked_off_but_not_used() {
         assert_eq!(after_reading(faulty), [FaultKind::Undefined], "{faulty}");
     }
 }
+
+#[test]
+fn the_last_to_count_may_reset_the_counter() {
+    let body =
+        "atom.add.u32 %r0, [%buffer], 1;  setp.eq.b32 %p0, %r0, 255;  @%p0 st.b32 [%buffer], 0;";
+    assert!(!races("", body, 2));
+}

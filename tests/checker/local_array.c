@@ -1,0 +1,14 @@
+static void fill(float *out, int count) {
+  while (count--)
+    *out++ = count; // finding: write of 'out' outside 'window'; from byte 16 of 16; thread 5
+}
+
+int main(void) {
+  float result[8];
+#pragma omp target parallel for num_threads(8) schedule(static, 1)
+  for (int i = 0; i < 6; i++) {
+    float window[4] = {0};
+    fill(window, i);
+    result[i] = window[i % 4];
+  }
+}
