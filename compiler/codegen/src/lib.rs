@@ -42,8 +42,11 @@ pub fn generate(module: &Verified, options: &Options, outputs: &[Output]) -> Res
         let target = target::of(options.arch);
         let machine = session.machine(target.as_ref(), module, options.optimize)?;
         let translated = translate::module(module, &machine, target.as_ref(), options.lines)?;
+        if cfg!(debug_assertions) {
+            translated.verify()?;
+        }
         if options.optimize {
-            machine.run_passes(&translated, &pipeline::for_module(module))?;
+            pipeline::optimize(&machine, &translated)?;
         }
         let emit = |translated, output| emit(module, translated, &machine, options, output);
         // A back end changes the module that it compiles.

@@ -125,6 +125,7 @@ fn intrinsics_need_no_library() {
         each(&[ThreadId, LaneId, BlockId, BlockSize, GridSize], I32, &[]);
         each(&[ActiveLanes, Nanoseconds], I64, &[]);
         each(&[Shuffle, ShuffleDown], I32, &[I64, I32, I32]);
+        each(&[JoinWords], I64, &[I32; 2]);
         each(&[DotBytes, DotSignedBytes], I32, &[I32; 3]);
         each(&[Exp2, RoughExp2, RoughLog2, RoughSin, RoughCos], F32, &[F32]);
         for ty in [I16, I32, I64, I128] {

@@ -92,6 +92,9 @@ intrinsics! {
     /// The same for signed bytes.
     DotSignedBytes Arithmetic "__gpu_dot_signed_bytes",
 
+    /// `unsigned long (unsigned low, unsigned high)`: one move, where shifting would take four instructions.
+    JoinWords Arithmetic "__gpu_join_words",
+
     // One integer operand of any width, and a result of the same type. Zero has as many zeros as bits.
     CountOnes Arithmetic "__gpu_count_ones" "__gpu_count_ones64",
     LeadingZeros Arithmetic "__gpu_leading_zeros" "__gpu_leading_zeros64",

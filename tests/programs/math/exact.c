@@ -42,7 +42,7 @@ static int parts(double one) {
     CHECK(nextafter(one, 2) == 1 + DBL_EPSILON && nextafterf(one - 1, -1) == -0x1p-149f);
     CHECK(lround(-2.5 * one) == -3 && lrint(2.5 * one) == 2 && llroundf(0.49999997f * one) == 0);
     CHECK(fmin(nan(""), one) == 1 && fmaxf(one, NAN) == 1);
-    CHECK(fpclassify(1e-310 * one) == FP_SUBNORMAL && isinf(-one / 0) && signbit(-one));
+    CHECK(fpclassify(1e-310 * one) == FP_SUBNORMAL && isinf(-one / 0.0) && signbit(-one));
     CHECK(fabs(yn(3, 2 * one) + 1.1277837768404277) < 1e-15);
     return 0;
 }

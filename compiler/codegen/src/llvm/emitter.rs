@@ -97,7 +97,7 @@ impl<'ctx> Emitter<'ctx> {
         Ok(self.builder.build_int_cast_sign_flag(value, to, false, "")?.into())
     }
 
-    /// `base + index * scale`; `base` and the result must lie in one object.
+    /// `base + index * scale`. It is not `inbounds`: the base of a section may lie outside its copy.
     pub fn offset(
         &self,
         base: PointerValue<'ctx>,
@@ -107,7 +107,7 @@ impl<'ctx> Emitter<'ctx> {
     ) -> Result<Value<'ctx>> {
         let element = if scale == 1 { self.ty(Type::I8) } else { self.bytes_type(scale).into() };
         // SAFETY: one index is valid for any element type.
-        Ok(unsafe { self.builder.build_in_bounds_gep(element, base, &[index], name) }?.into())
+        Ok(unsafe { self.builder.build_gep(element, base, &[index], name) }?.into())
     }
 
     pub fn constant_offset(&self, base: PointerValue<'ctx>, bytes: i64) -> PointerValue<'ctx> {

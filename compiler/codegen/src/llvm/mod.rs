@@ -19,7 +19,7 @@ use inkwell::{
     memory_buffer::MemoryBuffer,
     module::Module,
     targets::{self, CodeModel, FileType, RelocMode, TargetMachine, TargetTriple},
-    values::GlobalValue,
+    values::{AsValueRef, FunctionValue, GlobalValue},
 };
 use ompcc_abi::Vendor;
 use std::{
@@ -36,6 +36,11 @@ const OPTIONS: &[&CStr] = &[
     c"ompcc",
     // There is no library to call for conversions between 128-bit integers and floating point.
     c"-expand-fp-convert-bits=64",
+    // These two take a third of the back end's time. `pipeline` runs the first where it pays.
+    c"-disable-lsr",
+    c"-opt-disable=nary-reassociate",
+    c"-unroll-max-count=4",
+    c"-unroll-partial-threshold=150",
 ];
 
 // Declared again because `on_fatal_error` unwinds through them.
@@ -43,6 +48,12 @@ unsafe extern "C-unwind" {
     fn LLVMInstallFatalErrorHandler(handler: unsafe extern "C-unwind" fn(*const c_char));
     fn LLVMRunPasses(
         module: LLVMModuleRef,
+        passes: *const c_char,
+        machine: LLVMTargetMachineRef,
+        options: LLVMPassBuilderOptionsRef,
+    ) -> LLVMErrorRef;
+    fn LLVMRunPassesOnFunction(
+        function: LLVMValueRef,
         passes: *const c_char,
         machine: LLVMTargetMachineRef,
         options: LLVMPassBuilderOptionsRef,
@@ -133,12 +144,24 @@ impl<'ctx> Machine<'ctx> {
         module
     }
 
-    pub fn run_passes(&self, module: &Module<'ctx>, passes: &str) -> Result<()> {
-        let (passes, machine) = (CString::new(passes)?, self.machine.as_mut_ptr());
+    /// Runs them on `function`, or on the whole module. White space in `passes` is ignored.
+    pub fn run_passes(
+        &self,
+        module: &Module<'ctx>,
+        function: Option<FunctionValue<'ctx>>,
+        passes: &str,
+    ) -> Result<()> {
+        let passes = CString::new(passes.split_whitespace().collect::<String>())?;
+        let (passes, machine) = (passes.as_ptr(), self.machine.as_mut_ptr());
         // SAFETY: every handle is alive, and an error is read once.
-        self.watch(module, || unsafe {
+        self.watch(|| unsafe {
             let options = LLVMCreatePassBuilderOptions();
-            let error = LLVMRunPasses(module.as_mut_ptr(), passes.as_ptr(), machine, options);
+            let error = match function {
+                Some(function) => {
+                    LLVMRunPassesOnFunction(function.as_value_ref(), passes, machine, options)
+                }
+                None => LLVMRunPasses(module.as_mut_ptr(), passes, machine, options),
+            };
             LLVMDisposePassBuilderOptions(options);
             if error.is_null() { Ok(()) } else { Err(failure(LLVMGetErrorMessage(error))) }
         })
@@ -152,7 +175,7 @@ impl<'ctx> Machine<'ctx> {
         let (machine, raw) = (self.machine.as_mut_ptr(), module.as_mut_ptr());
         let (mut message, mut buffer) = (ptr::null_mut(), ptr::null_mut());
         // SAFETY: every handle is alive, and LLVM sets `message` if it fails and `buffer` if not.
-        self.watch(module, || unsafe {
+        self.watch(|| unsafe {
             match LLVMTargetMachineEmitToMemoryBuffer(machine, raw, kind, &mut message, &mut buffer)
             {
                 0 => Ok(contents(MemoryBuffer::new(buffer))),
@@ -162,10 +185,7 @@ impl<'ctx> Machine<'ctx> {
     }
 
     /// Runs `work`, and fails if LLVM reported an error meanwhile.
-    fn watch<T>(&self, module: &Module<'ctx>, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        if cfg!(debug_assertions) {
-            module.verify()?;
-        }
+    fn watch<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let result = work();
         self.session.error.take().map_or(result, Err)
     }

@@ -47,7 +47,9 @@ static Pair *arguments(int count, int is_float) {
         int is_special = i < SPECIAL_COUNT * SPECIAL_COUNT;
         double x = is_special ? SPECIAL[i % SPECIAL_COUNT] : random_argument(is_float);
         double y = is_special ? SPECIAL[i / SPECIAL_COUNT] : random_argument(is_float);
-        pairs[i] = is_float ? (Pair){(float)x, (float)y} : (Pair){x, y};
+        // Without `volatile`, gcc 12 drops this rounding as it vectorises.
+        volatile float rounded[] = {x, y};
+        pairs[i] = is_float ? (Pair){rounded[0], rounded[1]} : (Pair){x, y};
     }
     return pairs;
 }
