@@ -4,20 +4,25 @@
 
 mod assemblers;
 mod builds;
+mod checker;
 mod code_objects;
 mod command_line;
 mod diagnostics;
 mod generated;
 mod golden;
+mod layouts;
 mod mishaps;
 mod programs;
 mod reductions;
+mod runtime;
 mod structure;
 
 use libtest_mimic::Arguments;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    // The runner reports each panic as its test's failure.
+    std::panic::set_hook(Box::new(|_| {}));
     let groups = [
         command_line::tests(),
         mishaps::tests(),
@@ -26,6 +31,9 @@ fn main() -> ExitCode {
         golden::tests(),
         structure::tests(),
         programs::tests(),
+        checker::tests(),
+        layouts::tests(),
+        runtime::tests(),
         reductions::tests(),
         generated::tests(),
         assemblers::tests(),

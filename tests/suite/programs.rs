@@ -10,6 +10,7 @@
 //! | `// args: 10` | Its arguments. |
 //! | `// prints: text` | It must print this, on either stream. |
 //! | `// fails: text` | It must print this and exit with a failure, instead of printing `ok`. |
+//! | `// unchecked: reason` | It does on purpose what `--check` reports. |
 
 use libtest_mimic::Trial;
 use ompcc_tests::{Case, Folder, Run, cases, files_in, test};

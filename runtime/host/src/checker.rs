@@ -47,13 +47,18 @@ impl Checker<'_> {
         self.0.write(device, host.bytes()).map_err(|error| error.to_string())
     }
 
-    /// Prints the new findings. The program goes on, but can no longer end in success.
-    pub fn report(self) {
-        for finding in self.0.take_findings() {
+    /// Prints the new findings, after which the program can no longer end in success. It goes on,
+    /// unless the kernel was `stopped` by a fault.
+    pub fn report(self, stopped: Option<&str>) {
+        let findings = self.0.take_findings().into_iter().map(|finding| finding.to_string());
+        for finding in findings.chain(stopped.map(String::from)) {
             eprintln!("{finding}");
             if FINDINGS.fetch_add(1, Relaxed) == 0 {
                 libc::atexit(fail);
             }
+        }
+        if stopped.is_some() {
+            fail();
         }
     }
 }

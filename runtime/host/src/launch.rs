@@ -137,7 +137,7 @@ impl Construct {
             output.drain();
         }
         if let Some(checker) = self.device.checker() {
-            checker.report();
+            checker.report(outcome.as_ref().err().map(String::as_str));
         }
         outcome.map_err(|cause| format!("the target region failed: {cause}"))
     }

@@ -139,7 +139,6 @@ impl Device {
         }
         let stack_bytes = entry.stack_bytes.saturating_add(self.limit(Limit::StackBytes));
         let number = self.launches.fetch_add(1, Relaxed);
-        let heap = || lock(&self.heap).as_ref().map_or(0..0, |heap| heap.addresses.clone());
         let grid = Grid {
             program: kernel.program(),
             entry,
@@ -154,7 +153,7 @@ impl Device {
             resident_blocks: kernel.resident_blocks(launch.threads(), launch.dynamic_shared_bytes)
                 * SHAPE.multiprocessors,
             patience: self.limit(Limit::Patience),
-            check: self.checker.as_ref().map(|checker| checker.start_launch(number, heap())),
+            check: self.checker.as_ref().map(|checker| checker.start_launch(number)),
         };
         machine::run(&grid, self.workers, &self.spare_blocks).map_err(Error::Fault)
     }

@@ -131,6 +131,10 @@ pub enum Marker {
     Member,
     /// Name, address, bytes and margin of a variable that comes to life.
     Object,
+    /// Address and bytes of a block from the heap, and whether it has no value yet.
+    Block,
+    /// Address of a block or variable that is about to be freed.
+    Release,
     /// Name of a variable that has no value yet. Gives that value.
     Undefined,
     /// Team number, thread number.

@@ -5,6 +5,7 @@
 //! answers the calls. To LLVM they are opaque, which keeps every marked access in its place.
 
 mod addresses;
+mod heap;
 mod names;
 mod slots;
 
@@ -104,13 +105,13 @@ impl Instrumenter<'_, '_, '_> {
                 self.access(builder, marker, name, address, size);
             }
         }
-        let (object, span) = (op.result.zip(self.addresses.object_size(&op)), op.span);
-        let changes_identity = IDENTITY_CHANGES.iter().any(|name| runtime::is_call_of(&op, name));
-        builder.push(op);
-        if let Some((address, size)) = object {
-            let name = self.text(self.shared.names.of_variable(span), span);
+        heap::before(builder, &op);
+        builder.push(op.clone());
+        heap::after(builder, &op);
+        if let Some((address, size)) = op.result.zip(self.addresses.object_size(&op)) {
+            let name = self.text(self.shared.names.of_variable(op.span), op.span);
             mark(builder, "object", &[name, address.into(), size, Operand::size(0)]);
-        } else if changes_identity {
+        } else if IDENTITY_CHANGES.iter().any(|name| runtime::is_call_of(&op, name)) {
             identify(builder);
         }
     }

@@ -6,7 +6,6 @@
 use super::LaunchState;
 use super::objects::Object;
 use super::taint::{Origin, Taint};
-use crate::device::lock;
 use crate::machine::Outcome;
 use crate::machine::executor::Executor;
 use crate::machine::lanes::{self, Mask};
@@ -66,6 +65,13 @@ impl Executor<'_> {
             }
             (Marker::Object, &[name, address, bytes, margin]) => {
                 self.declare(launch, [name, address, bytes, margin])
+            }
+            (Marker::Block, &[address, bytes, is_unwritten]) => {
+                self.add_blocks(launch, [address, bytes, is_unwritten])
+            }
+            (Marker::Release, &[address]) => {
+                lanes::each(self.lanes.mask)
+                    .for_each(|lane| launch.checker.heap.remove(self.row(address)[lane]));
             }
             (Marker::Undefined, &[name]) => {
                 step.results.iter().for_each(|&result| self.undefine(result, name))
@@ -147,7 +153,7 @@ impl Executor<'_> {
         };
         match Window::of(base) {
             Window::Shared => best(&self.block.check.objects),
-            Window::Global if launch.heap.contains(&base) => best(&lock(&launch.checker.heap)),
+            Window::Global => best(&*launch.checker.heap.around(base)?),
             _ => None,
         }
     }
@@ -181,12 +187,22 @@ impl Executor<'_> {
                 }
                 _ if previous.replace(object) == Some(object) => {}
                 Window::Shared => self.block.check.objects.insert(object),
-                Window::Global => lock(&launch.checker.heap).insert(object),
+                Window::Global => launch.checker.heap.insert(object),
                 Window::Local
                 | Window::Host
                 | Window::Function
                 | Window::Arguments
                 | Window::Unmapped => {}
+            }
+        }
+    }
+
+    fn add_blocks(&self, launch: &LaunchState, rows: [Row; 3]) {
+        for lane in lanes::each(self.lanes.mask) {
+            let [start, bytes, is_unwritten] = rows.map(|row| self.row(row)[lane]);
+            if Window::of(start) == Window::Global && self.grid.memory.range(start, bytes).is_ok() {
+                launch.checker.heap.insert(Object { start, bytes, margin: 0, name: 0 });
+                launch.checker.pages.renew(start, if is_unwritten & 1 == 1 { bytes } else { 0 });
             }
         }
     }

@@ -16,7 +16,6 @@ mod step;
 mod taint;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use crate::device::lock;
@@ -24,7 +23,7 @@ use crate::memory::address::Window;
 use crate::memory::{Allocation, Pointer};
 use crate::{Fault, Identity};
 use markers::{Mark, Rendezvous};
-use objects::{LocalObjects, Objects};
+use objects::{HeapObjects, LocalObjects, Objects};
 use order::{Releases, WarpOrder};
 pub use order::{synchronise_block, synchronise_lanes};
 use report::Findings;
@@ -51,7 +50,7 @@ pub struct Checker {
     pages: Pages,
     mappings: Mutex<Arc<BTreeMap<u64, Mapping>>>,
     /// What `malloc` has handed out.
-    heap: Mutex<Objects>,
+    heap: HeapObjects,
     findings: Mutex<Findings>,
 }
 
@@ -60,7 +59,6 @@ pub struct LaunchState<'a> {
     checker: &'a Checker,
     number: u64,
     mappings: Arc<BTreeMap<u64, Mapping>>,
-    heap: Range<u64>,
     releases: Releases,
     /// They take turns, so that the shadow sees them in the order that memory does.
     strong_accesses: Mutex<()>,
@@ -88,13 +86,12 @@ pub struct WarpState {
 }
 
 impl Checker {
-    pub fn start_launch(&self, number: u64, heap: Range<u64>) -> LaunchState<'_> {
+    pub fn start_launch(&self, number: u64) -> LaunchState<'_> {
         let mappings = lock(&self.mappings).clone();
         LaunchState {
             checker: self,
             number,
             mappings,
-            heap,
             releases: Releases::default(),
             strong_accesses: Mutex::default(),
         }

@@ -1,8 +1,12 @@
 //! The variables and heap blocks whose bounds the checker knows.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{Mutex, MutexGuard};
 
+use crate::device::lock;
 use crate::machine::lanes::Mask;
+use crate::memory::address::allocation_index;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Object {
@@ -17,6 +21,14 @@ pub struct Object {
 /// Objects that several threads can reach, by their generic address.
 #[derive(Default)]
 pub struct Objects(BTreeMap<u64, Object>);
+
+/// The objects in global memory, which all host threads share.
+#[derive(Default)]
+pub struct HeapObjects {
+    objects: Mutex<Objects>,
+    /// A filter on the allocations that have any, which saves most accesses the lock.
+    allocations: AtomicU64,
+}
 
 /// Objects on a warp's stacks, by their offset there, each with the lanes that have it.
 #[derive(Default)]
@@ -52,10 +64,6 @@ impl Objects {
         self.0.insert(object.start, object);
     }
 
-    pub fn remove(&mut self, start: u64) {
-        self.0.remove(&start);
-    }
-
     /// There are two if the pointer is at the start of one object and just past another.
     pub fn owners(&self, pointer: u64) -> impl Iterator<Item = Object> {
         self.0
@@ -65,6 +73,27 @@ impl Objects {
             .map(|entry| *entry.1)
             .filter(move |object| object.owns(pointer))
     }
+}
+
+impl HeapObjects {
+    pub fn insert(&self, object: Object) {
+        self.allocations.fetch_or(filter_bit(object.start), SeqCst);
+        lock(&self.objects).insert(object);
+    }
+
+    pub fn remove(&self, start: u64) {
+        self.around(start).map(|mut objects| objects.0.remove(&start));
+    }
+
+    /// `None` if there is none near the address.
+    #[inline]
+    pub fn around(&self, address: u64) -> Option<MutexGuard<'_, Objects>> {
+        (self.allocations.load(SeqCst) & filter_bit(address) != 0).then(|| lock(&self.objects))
+    }
+}
+
+fn filter_bit(address: u64) -> u64 {
+    1 << (allocation_index(address) % 64)
 }
 
 impl LocalObjects {

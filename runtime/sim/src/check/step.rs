@@ -1,8 +1,6 @@
 //! Runs one step under the checker's eye.
 
 use super::LaunchState;
-use super::objects::Object;
-use crate::device::lock;
 use crate::machine::Outcome;
 use crate::machine::executor::{Executor, Flow};
 use crate::machine::lanes;
@@ -28,9 +26,7 @@ impl<'a> Executor<'a> {
             Operation::Call | Operation::Return if self.watches_formulas() => {
                 return self.cross_frames(step);
             }
-            Operation::Service(service @ (Service::Malloc | Service::Free)) => {
-                return self.watch_heap(launch, *service, step);
-            }
+            Operation::Service(Service::Malloc) => return self.watch_malloc(launch, step),
             Operation::Compute(formula) => {
                 self.taint_formula(formula, step);
                 return self.plain_step(step);
@@ -86,19 +82,12 @@ impl<'a> Executor<'a> {
         Ok(flow)
     }
 
-    fn watch_heap(&mut self, launch: &LaunchState, service: Service, step: &Step) -> Outcome<Flow> {
-        let (arguments, mut heap) =
-            (self.row(step.sources[0]).to_vec(), lock(&launch.checker.heap));
+    /// Whoever had the memory before is no rival of its new owner.
+    fn watch_malloc(&mut self, launch: &LaunchState, step: &Step) -> Outcome<Flow> {
+        let sizes = self.row(step.sources[0]).to_vec();
         let flow = self.plain_step(step)?;
-        for lane in lanes::each(self.lanes.mask) {
-            match (service, self.workspace.values[lane]) {
-                (Service::Free, _) => heap.remove(arguments[lane]),
-                (_, 0) => {}
-                (_, start) => {
-                    heap.insert(Object { start, bytes: arguments[lane], margin: 0, name: 0 });
-                    launch.checker.pages.renew(start, arguments[lane]);
-                }
-            }
+        for lane in lanes::each(self.lanes.mask).filter(|&lane| self.workspace.values[lane] != 0) {
+            launch.checker.pages.renew(self.workspace.values[lane], sizes[lane]);
         }
         step.results.iter().for_each(|&result| self.wipe_taint(result));
         Ok(flow)

@@ -169,6 +169,8 @@ fn marker(name: &str, arguments: usize) -> Option<Marker> {
         ("write", 4) => Marker::Write,
         ("member", 4) => Marker::Member,
         ("object", 4) => Marker::Object,
+        ("block", 3) => Marker::Block,
+        ("release", 1) => Marker::Release,
         ("undefined", 1) => Marker::Undefined,
         ("identity", 2) => Marker::Identity,
         ("arrive", 2) => Marker::Arrive,

@@ -1,13 +1,11 @@
 //! The heap behind the device's `malloc`: first fit in one allocation of fixed size.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 const ALIGNMENT: u64 = 16;
 
 #[derive(Default)]
 pub struct Heap {
-    pub addresses: Range<u64>,
     /// From address to bytes, as is `live`.
     gaps: BTreeMap<u64, u64>,
     live: BTreeMap<u64, u64>,
@@ -15,11 +13,7 @@ pub struct Heap {
 
 impl Heap {
     pub fn new(start: u64, bytes: u64) -> Self {
-        Self {
-            addresses: start..start + bytes,
-            gaps: BTreeMap::from([(start, bytes)]),
-            live: BTreeMap::new(),
-        }
+        Self { gaps: BTreeMap::from([(start, bytes)]), live: BTreeMap::new() }
     }
 
     pub fn allocate(&mut self, bytes: u64) -> Option<u64> {
