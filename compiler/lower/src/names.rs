@@ -1,9 +1,12 @@
 //! Names in C to symbols that PTX accepts, and back.
 //!
-//! A byte that PTX does not allow becomes `$` and three digits. That leaves `owner$name` free for
-//! what belongs to a function or variable, since no name begins with a digit.
+//! An odd name gets the prefix `_$`, and each byte that PTX does not allow becomes `$` and three
+//! digits. That leaves `owner$name` free for what belongs to a function or variable, since no name
+//! begins with a digit.
 
 use ompcc_source::Symbol;
+
+const ODD_PREFIX: &str = "_$";
 
 /// Names that C allows and PTX keeps for itself.
 const RESERVED: [&str; 4] = ["_", "WARP_SZ", "function_name", "inlined_at"];
@@ -11,24 +14,19 @@ const RESERVED: [&str; 4] = ["_", "WARP_SZ", "function_name", "inlined_at"];
 /// The symbol of a function or global variable.
 pub fn symbol(name: Symbol) -> Symbol {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-    let is_reserved = RESERVED.contains(&name.as_str());
-    if !is_reserved && name.as_str().bytes().all(is_plain) {
+    if name.as_str().bytes().all(is_plain) && !RESERVED.contains(&name.as_str()) {
         return name;
     }
-    let spell = |(position, byte): (usize, u8)| match position {
-        0 if is_reserved => format!("${byte:03}"),
-        _ if is_plain(byte) => char::from(byte).to_string(),
-        _ => format!("${byte:03}"),
-    };
-    name.as_str().bytes().enumerate().map(spell).collect::<String>().into()
+    let spell = |byte| if is_plain(byte) { char::from(byte).into() } else { format!("${byte:03}") };
+    format!("{ODD_PREFIX}{}", name.as_str().bytes().map(spell).collect::<String>()).into()
 }
 
 /// The inverse of [`symbol`]. Any other symbol stays as it is.
 pub fn c_name(symbol: Symbol) -> Symbol {
-    let Some((first, escapes)) = symbol.as_str().split_once('$') else { return symbol };
     let decode = || {
-        let mut bytes = first.as_bytes().to_vec();
-        for piece in escapes.split('$') {
+        let mut pieces = symbol.as_str().strip_prefix(ODD_PREFIX)?.split('$');
+        let mut bytes = pieces.next()?.as_bytes().to_vec();
+        for piece in pieces {
             let (digits, plain) = piece.split_at_checked(3)?;
             bytes.push(digits.parse().ok()?);
             bytes.extend(plain.bytes());
@@ -52,7 +50,7 @@ mod tests {
 
     #[test]
     fn odd_names_are_escaped_and_recovered() {
-        let cases = [("x1", "x1"), ("_", "$095"), ("a$b", "a$036b"), ("é2", "$195$1692")];
+        let cases = [("x1", "x1"), ("_", "_$_"), ("a$b", "_$a$036b"), ("é2", "_$$195$1692")];
         for (name, escaped) in cases {
             assert_eq!(symbol(name.into()).as_str(), escaped);
             assert_eq!(c_name(escaped.into()).as_str(), name);
