@@ -8,6 +8,7 @@ mod checker;
 mod code_objects;
 mod command_line;
 mod diagnostics;
+mod driver_api;
 mod generated;
 mod golden;
 mod layouts;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         structure::tests(),
         programs::tests(),
         checker::tests(),
+        driver_api::tests(),
         layouts::tests(),
         runtime::tests(),
         reductions::tests(),

@@ -19,7 +19,6 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use crate::device::lock;
-use crate::memory::address::Window;
 use crate::memory::{Allocation, Pointer};
 use crate::{Fault, Identity};
 use markers::{Mark, Rendezvous};
@@ -116,12 +115,7 @@ impl Checker {
     /// A module's variable starts as its original does, except for any addresses in it.
     pub fn initialised(&self, variable: &Allocation) {
         self.pages.mirror(variable.start, variable.bytes);
-        for address in (variable.start..variable.start + variable.bytes).step_by(8) {
-            let word = variable.locate(address, 8).map_or(0, |word| word.load(8));
-            if matches!(Window::of(word), Window::Global | Window::Function) {
-                self.pages.define(address, 8);
-            }
-        }
+        variable.addresses.iter().for_each(|&offset| self.pages.define(variable.start + offset, 8));
     }
 
     pub fn describe(&self, address: u64, mapping: Mapping) {

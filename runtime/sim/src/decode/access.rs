@@ -120,8 +120,11 @@ impl<'a> Decoder<'a, '_> {
             return Ok(());
         }
         it.take("noftz");
+        // `atom.add.f32` flushes subnormals outside shared memory. For AMD, LLVM picks a form that does not.
+        let flushes =
+            ty == Type::F32 && access.space != Space::Shared && !self.linker.program.is_lock_step;
         let computes = !access.is_widened && !matches!(name, "exch" | "cas");
-        let update = Update { apply: update(name, ty, access.space)?, computes };
+        let update = Update { apply: update(name, ty, flushes)?, computes };
         sources.extend(self.sources(values, ty)?);
         sources.resize(3, self.constant(0));
         let result = self.result(result)?;
@@ -244,11 +247,11 @@ fn fields(first: Row, access: Access) -> impl Iterator<Item = (Row, u32)> {
 }
 
 /// The new value, from the old one and the instruction's operands.
-fn update(name: &str, ty: Type, space: Space) -> Decoding<Scalar> {
+fn update(name: &str, ty: Type, flushes: bool) -> Decoding<Scalar> {
     let mask = ty.mask();
     Ok(match name {
         _ if ty.bits > 64 || ty.bits < 16 => return Err(Problem::Unsupported),
-        "add" if ty.is_float() => float_sum(ty, space),
+        "add" if ty.is_float() => float_sum(ty, flushes),
         _ if ty.is_float() || ty.is_pair => return Err(Problem::Unsupported),
         "exch" => Box::new(|_, new, _| new),
         "cas" => Box::new(move |old, expected, new| if old == expected & mask { new } else { old }),
@@ -264,8 +267,7 @@ fn update(name: &str, ty: Type, space: Space) -> Decoding<Scalar> {
     })
 }
 
-/// `atom.add.f32` flushes subnormals in global memory, and keeps them in shared memory.
-fn float_sum(ty: Type, space: Space) -> Scalar {
+fn float_sum(ty: Type, flushes: bool) -> Scalar {
     let element = ty.element();
     let add = move |a, b| {
         narrow(element, widen(element, a) + widen(element, b), Round::NearestTiesToEven)
@@ -273,7 +275,7 @@ fn float_sum(ty: Type, space: Space) -> Scalar {
     if ty.is_pair {
         return Box::new(move |a, b, _| add(a, b) | add(a >> ty.bits, b >> ty.bits) << ty.bits);
     }
-    if ty != Type::F32 || space == Space::Shared {
+    if !flushes {
         return Box::new(move |a, b, _| add(a, b));
     }
     let exponent = exponent_mask(ty);

@@ -142,6 +142,7 @@ impl<'a> Linker<'a> {
             let allocation = memory.allocate_zeroed(variable.bytes)?;
             allocation.is_constant = variable.space == Space::Constant;
             allocation.name = Some(variable.name.to_owned());
+            allocation.addresses = address_offsets(variable);
             let global = Global { address: allocation.start, bytes: variable.bytes };
             globals.insert(variable.name.to_owned(), global);
             Symbol::Global(global)
@@ -203,6 +204,14 @@ impl<'a> Linker<'a> {
             Row { start: start as u32, is_constant: true }
         })
     }
+}
+
+fn address_offsets(variable: &ptx::Variable) -> Vec<u64> {
+    let starts_address = |initial: &Initial| {
+        matches!((&initial.value, initial.byte_mask), (Operand::Offset(..), None | Some(0xff)))
+    };
+    let offsets = (0..).step_by(variable.element.bytes() as usize).zip(&variable.initial);
+    offsets.filter(|(_, initial)| starts_address(initial)).map(|(offset, _)| offset).collect()
 }
 
 fn wave_size(marker: &ptx::Variable) -> Result<usize, Error> {

@@ -34,6 +34,8 @@ pub struct Allocation {
     pub is_constant: bool,
     /// What reports call it.
     pub name: Option<String>,
+    /// The offsets at which a variable's initialiser puts an address.
+    pub addresses: Vec<u64>,
     storage: Storage,
 }
 
@@ -68,7 +70,7 @@ impl Memory {
         let index = self.unused_index().ok_or(exhausted)?;
         self.free_bytes -= bytes;
         let start = address::allocation_start(self.device, index);
-        let allocation = Allocation { start, bytes, is_constant: false, name: None, storage };
+        let allocation = Allocation::new(start, bytes, storage);
         Ok(self.allocations[index].insert(allocation))
     }
 
@@ -76,8 +78,7 @@ impl Memory {
         let mut storage = Storage::zeroed(bytes as usize).ok_or(Error::OutOfMemory { bytes })?;
         storage.fill(0..bytes.min(MAX_JUNK_BYTES) as usize, self.junk);
         let start = storage.at(0).address();
-        self.pinned
-            .insert(start, Allocation { start, bytes, is_constant: false, name: None, storage });
+        self.pinned.insert(start, Allocation::new(start, bytes, storage));
         Ok(start)
     }
 
@@ -150,6 +151,10 @@ impl Memory {
 }
 
 impl Allocation {
+    fn new(start: u64, bytes: u64, storage: Storage) -> Self {
+        Self { start, bytes, is_constant: false, name: None, addresses: Vec::new(), storage }
+    }
+
     #[inline(always)]
     pub fn locate(&self, address: u64, bytes: u64) -> Option<Pointer> {
         let offset = address.wrapping_sub(self.start);
