@@ -76,7 +76,7 @@ fn device_link() {
         .says("__ompcc_device_link_is_needed");
 
     project.ompcc("--device-link main.o libvector.a -o device.o").succeeds();
-    for linker in ["cc -fopenmp -foffload=disable", "ompcc"] {
+    for linker in ["cc -fopenmp", "ompcc"] {
         project.shell(&format!("{linker} main.o libvector.a device.o -lm -o program")).succeeds();
         project.simulate("program").prints_ok();
     }

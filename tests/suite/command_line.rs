@@ -152,6 +152,7 @@ fn architecture_flags() {
         ("-foffload=nvptx-none -foffload=-lm", "sm_75"),
         ("-foffload-options=amdgcn-amdhsa=-march=gfx1100", "gfx1100"),
         ("@flags -fast", "sm_86"),
+        ("-fopenmp-targets=nvptx64 -Xopenmp-target -march=sm_70", "sm_75"),
     ];
     for (flags, arch) in spellings {
         folder

@@ -5,7 +5,7 @@ use crate::failure::{Failure, Result};
 use std::collections::VecDeque;
 
 /// Flags whose value is joined to them or is the next argument.
-const WITH_VALUE: [&str; 27] = [
+const WITH_VALUE: [&str; 28] = [
     "-I",
     "-isystem",
     "-iquote",
@@ -33,6 +33,7 @@ const WITH_VALUE: [&str; 27] = [
     "--param",
     "--sysroot",
     "-ccbin",
+    "--offload-arch",
 ];
 
 const FOR_LINKER: [&str; 9] = [
@@ -115,6 +116,8 @@ pub struct CcFlags {
     /// `-fwrapv`.
     pub wrapping: bool,
     pub questions: Vec<String>,
+    /// What the user should hear about these flags, though the build goes on.
+    pub notes: Vec<String>,
 }
 
 /// The `-M` family.
@@ -142,6 +145,7 @@ pub fn separate(
         sorter.sort(argument, own_options)?;
     }
     sorter.own.extend(sorter.offload.finish());
+    sorter.cc.notes = sorter.offload.notes;
     if sorter.fast_math {
         sorter.own.push("--fast-math".into());
     }
@@ -256,6 +260,7 @@ impl Sorter {
                 cc.link.extend([flag.into(), value].map(|it| (self.file_count, it)))
             }
             "-Xpreprocessor" => self.read_next(vec![value]),
+            "--offload-arch" => self.read_next(vec![format!("{flag}={value}")]),
             "-ccbin" => self.own.push(format!("--host-cc={value}")),
             _ => cc.host.extend([flag.into(), value]),
         }

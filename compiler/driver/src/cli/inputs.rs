@@ -40,18 +40,39 @@ impl Build {
         Ok(inputs)
     }
 
+    /// The C and assembly files, for a goal that links nothing.
+    pub fn files_to_compile(&self) -> Result<Vec<Input>> {
+        self.files_that(|input| !matches!(input, Input::Binary(_)))
+    }
+
     /// The C files, for a goal that can use nothing else.
     pub fn sources(&self) -> Result<Vec<String>> {
-        let source = |input| match input {
-            Input::Source(path) => Some(Ok(path)),
-            Input::LinkFlag(_) => None,
-            Input::Assembly { path, .. } | Input::Binary(path) => Some(Err(Failure::usage(
-                format!("'{path}' is not named like a C file; if it is one, put -x c before it"),
+        let sources = self.files_that(|input| matches!(input, Input::Source(_)))?;
+        Ok(sources.iter().map(|source| source.word().into()).collect())
+    }
+
+    fn files_that(&self, is_usable: fn(&Input) -> bool) -> Result<Vec<Input>> {
+        let mut files = self.inputs()?;
+        files.retain(|input| !matches!(input, Input::LinkFlag(_)));
+        match files.iter().find(|file| !is_usable(file)).map(Input::word) {
+            Some(path) => Err(Failure::usage(format!(
+                "'{path}' is not named like a C file; if it is one, put -x c before it"
             ))),
-        };
-        let sources: Vec<_> =
-            self.inputs()?.into_iter().filter_map(source).collect::<Result<_>>()?;
-        if sources.is_empty() { Err(Failure::usage("no input files")) } else { Ok(sources) }
+            None if files.is_empty() => Err(Failure::usage("no input files")),
+            None => Ok(files),
+        }
+    }
+}
+
+impl Input {
+    /// Its path, or the flag.
+    pub fn word(&self) -> &str {
+        match self {
+            Input::Source(word)
+            | Input::Assembly { path: word, .. }
+            | Input::Binary(word)
+            | Input::LinkFlag(word) => word,
+        }
     }
 }
 
@@ -84,15 +105,5 @@ fn language_of(path: &str) -> &'static str {
         "cu" => "CUDA",
         "hip" => "HIP",
         _ => "none",
-    }
-}
-
-impl Input {
-    /// The path, if this is a file to compile.
-    pub fn compiled_path(&self) -> Option<&str> {
-        match self {
-            Input::Source(path) | Input::Assembly { path, .. } => Some(path),
-            Input::Binary(_) | Input::LinkFlag(_) => None,
-        }
     }
 }

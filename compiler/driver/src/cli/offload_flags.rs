@@ -1,5 +1,6 @@
 //! The offload flags of clang, gcc and nvc go in; our own spelling of them comes out.
 
+use super::Target;
 use crate::failure::{Failure, Result};
 use ompcc_abi::{Arch, Vendor};
 
@@ -32,6 +33,7 @@ pub struct OffloadFlags {
     /// Named without an architecture, which another flag may still give.
     vendors: Vec<Vendor>,
     has_arch: [bool; 2],
+    pub notes: Vec<String>,
 }
 
 impl OffloadFlags {
@@ -43,8 +45,8 @@ impl OffloadFlags {
             "-foffload" | "-foffload-options" => self.gcc_offload(value)?,
             "-gpu" => self.nvc_options(value)?,
             "-mp" | "-fopenmp" => {}
-            "-march" if is_gpu(value) => self.arch(value),
-            "--offload-arch" | "--cuda-gpu-arch" if !value.is_empty() => {
+            "-march" if is_gpu(value) => self.inherited_arch(value),
+            "--offload-arch" | "--cuda-gpu-arch" if argument != flag => {
                 value.split(',').for_each(|name| self.arch(name));
             }
             "-fopenmp-cuda-teams-reduction-recs-num" => self.respell("--reduction-records", value),
@@ -92,7 +94,7 @@ impl OffloadFlags {
         };
         let values =
             options.split_whitespace().filter_map(|option| Some(option.split_once('=')?.1));
-        values.filter(|name| is_gpu(name)).for_each(|name| self.arch(name));
+        values.filter(|name| is_gpu(name)).for_each(|name| self.inherited_arch(name));
         match targets {
             "default" => {}
             "disable" => self.arch("none"),
@@ -110,12 +112,25 @@ impl OffloadFlags {
                 "ccall" | "ccall-major" => self.vendors.push(Vendor::Nvidia),
                 "lineinfo" | "debug" => self.respelled.push("--lines".into()),
                 "ccnative" => self.arch("native"),
-                _ if option.starts_with("cc") => self.arch(&option.replacen("cc", "sm_", 1)),
-                _ if is_gpu(option) => self.arch(option),
+                _ if option.starts_with("cc") => {
+                    self.inherited_arch(&option.replacen("cc", "sm_", 1))
+                }
+                _ if is_gpu(option) => self.inherited_arch(option),
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    /// Old Makefiles name GPUs that are long gone, and should still build.
+    fn inherited_arch(&mut self, name: &str) {
+        if name.parse::<Target>().is_ok() {
+            self.arch(name);
+        } else {
+            self.notes.push(format!(
+                "ignoring '{name}', which ompcc cannot compile for; --offload-arch names others"
+            ));
+        }
     }
 
     fn arch(&mut self, name: &str) {

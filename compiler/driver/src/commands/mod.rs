@@ -14,9 +14,11 @@ use crate::cli::{self, Build, Command, Goal};
 use crate::compile::Session;
 use crate::failure::Result;
 use crate::queries::Database;
+use crate::report;
 use crate::system::{ask_host_compiler, print};
 
 pub fn execute(command: Command) -> Result<()> {
+    command.build().iter().flat_map(|build| &build.cc.notes).for_each(|note| report::status(note));
     match command {
         Command::Build(build) if !build.cc.questions.is_empty() => {
             ask_host_compiler(&build, &build.cc.questions)
@@ -55,11 +57,7 @@ fn make_goal(session: Session) -> Result<()> {
 
 /// `cc -v`, which build systems run to learn what they have.
 fn versions(build: &Build) -> Result<()> {
-    crate::report::status(concat!(
-        "version ",
-        env!("CARGO_PKG_VERSION"),
-        ", with this host compiler:"
-    ));
+    report::status(concat!("version ", env!("CARGO_PKG_VERSION"), ", with this host compiler:"));
     ask_host_compiler(build, &["-v".into()])
 }
 

@@ -21,13 +21,7 @@ pub struct HostBuild<'a> {
 pub fn write(session: Session) -> Result<()> {
     let build = session.build;
     let (stop, extension) = if build.assembly_only { ("-S", "s") } else { ("-c", "o") };
-    let inputs = build.inputs()?;
-    let files: Vec<_> =
-        inputs.iter().filter_map(|input| Some((input, input.compiled_path()?))).collect();
-    if files.is_empty() || inputs.iter().any(|input| matches!(input, Input::Binary(_))) {
-        // Says which file is not C.
-        build.sources()?;
-    }
+    let files = build.files_to_compile()?;
     if files.len() > 1 && build.output.is_some() {
         return Err(Failure::usage(format!(
             "{stop} makes a file for each source, so -o cannot name them"
@@ -36,13 +30,19 @@ pub fn write(session: Session) -> Result<()> {
 
     let (host, scratch) = (HostCompiler::find(build)?, Scratch::new()?);
     let mut host_build = HostBuild::new(session, &host, &scratch, stop);
-    let mut made = vec![];
-    for (input, path) in files {
-        let output = build.output.clone().unwrap_or_else(|| file_name(path, extension));
+    let (mut made, mut last_steps) = (vec![], vec![]);
+    for input in &files {
+        let output = build.output.clone().unwrap_or_else(|| file_name(input.word(), extension));
         let (temporary, unit) = host_build.start(input, &output, true)?;
-        unit.map_or(Ok(()), |unit| session.remark_on(unit))?;
+        if let Some(unit) = unit {
+            session.remark_on(unit)?;
+            last_steps
+                .extend(host.remove_own_device_code(&temporary).filter(|_| !build.assembly_only));
+        }
         made.push((temporary, output));
     }
+    host_build.jobs.finish()?;
+    last_steps.into_iter().try_for_each(|step| host_build.jobs.start(step, "tidy an object"))?;
     host_build.jobs.finish()?;
     made.retain(|_| !build.cc.syntax_only);
     made.iter().try_for_each(|(temporary, output)| {
@@ -68,7 +68,7 @@ impl<'a> HostBuild<'a> {
         output: &str,
         carries_ir: bool,
     ) -> Result<(PathBuf, Option<Unit>)> {
-        let path = input.compiled_path().expect("the caller passes only files to compile");
+        let path = input.word();
         let made = self.scratch.path(&file_name(path, "o"));
         let (command, unit) = if let Input::Assembly { language, .. } = input {
             let mut command = self.host.compile(self.stop, language, Path::new(path), &made);

@@ -41,9 +41,12 @@ pub fn link(
     let mut members = Members::read(&inputs, is_device_link)?;
     let host = HostCompiler::find(session.build)?;
     let mut host_build = HostBuild::new(session, &host, scratch, "-c");
-    let mut linker = host.command();
+
     // A partial link keeps the IR, for the real one to compile.
     let is_partial = inputs.contains(&Input::LinkFlag("-r".into()));
+
+    let is_relocatable = is_device_link || is_partial;
+    let mut linker = if is_relocatable { host.partial_link() } else { host.command() };
 
     let (mut compiled, mut units) = (vec![], vec![]);
     for input in &inputs {
@@ -63,7 +66,9 @@ pub fn link(
             if product == Product::Simulated { Images::ForSimulator } else { Images::Complete };
         linker.args(device_objects(&mut host_build, &mut members, compiled, units, images)?);
     }
-    add_runtime_flags(&mut linker, &inputs, is_device_link || is_partial);
+    if !is_relocatable {
+        add_runtime_flags(&mut linker, &inputs);
+    }
 
     let linked = scratch.path("linked");
     linker.arg("-o").arg(&linked);
@@ -102,12 +107,9 @@ fn device_objects(
 }
 
 /// One process has one table of mapped data, so a program and its libraries must share one runtime.
-fn add_runtime_flags(linker: &mut Command, inputs: &[Input], is_relocatable: bool) {
+fn add_runtime_flags(linker: &mut Command, inputs: &[Input]) {
     let has = |flag: &str| inputs.contains(&Input::LinkFlag(flag.into()));
-    if is_relocatable {
-        linker.args(["-r", "-nostdlib"]);
-        return;
-    }
+
     if has("-shared") {
         linker.arg("-Wl,-z,nodelete");
     } else if has("-static") || has("-static-pie") {

@@ -111,10 +111,10 @@ impl Session<'_> {
     ) -> Result<[Vec<u8>; 2]> {
         let wanted = match (offloaded.manifest.arch.vendor(), images) {
             (Vendor::Nvidia, _) => [Some(Output::Assembly), None],
-            (Vendor::Amd, Images::Complete) => {
+            (Vendor::Amd, Images::Complete) if !program.flags.check => {
                 [Some(Output::CodeObject), Some(Output::SimulatorPtx)]
             }
-            (Vendor::Amd, Images::ForSimulator) => [None, Some(Output::SimulatorPtx)],
+            (Vendor::Amd, _) => [None, Some(Output::SimulatorPtx)],
         };
         let outputs: Vec<_> = wanted.into_iter().flatten().collect();
         let mut codes = self.generate(program, offloaded, &outputs)?.into_iter();

@@ -1,6 +1,7 @@
 //! The IR of several files goes in; one module comes out, joined by C's rules of linkage.
 
 use crate::codes;
+use ompcc_abi::entry::symbol::host_address_of;
 use ompcc_ir::{Linkage, Module};
 use ompcc_source::{Diagnostic, Span, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -88,7 +89,13 @@ fn claim_names(
                 .expect("the names are endless"),
         )
     };
-    clashing.into_iter().map(free_name).collect()
+    let mut renamed: FxHashMap<_, _> = clashing.into_iter().map(free_name).collect();
+
+    // An indirect function's variable is found by its name, which must follow the function's.
+    let variable_of = |function: &Symbol| Symbol::from(host_address_of(function.as_str()));
+    let variables = renamed.iter().map(|(old, new)| (variable_of(old), variable_of(new)));
+    renamed.extend(variables.filter(|(old, _)| unit.defines(*old)).collect::<Vec<_>>());
+    renamed
 }
 
 /// A kernel belongs to its own file, though the host can find it.

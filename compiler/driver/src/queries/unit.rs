@@ -4,7 +4,8 @@ use super::database::Db;
 use super::stages::{Fragment, checked, definition, kernels};
 use super::{Source, file_scope, library_defines, parsed, preprocessed};
 use indexmap::IndexSet;
-use ompcc_ir::{Module, Space};
+use ompcc_abi::entry::symbol::host_address_of;
+use ompcc_ir::{Global, Initializer, Module, Space};
 use ompcc_sema::openmp::DeviceType;
 use ompcc_sema::{FileScope, Linkage, hir};
 use ompcc_source::{Diagnostic, Symbol};
@@ -72,12 +73,32 @@ fn gather<'db>(db: &'db dyn Db, source: Source<'db>, unit: &mut Fragment) {
         }
         wanted.extend(file.global(name).and_then(|global| global.attributes.alias));
     }
-    for variable in unit.module.globals.values_mut() {
+    expose_to_host(&mut unit.module, file);
+    apply_link_names(&mut unit.module, file, &wanted);
+}
+
+/// Marks the variables that the host may update, and adds those through which it tells the
+/// device its own address for each `indirect` function.
+fn expose_to_host(module: &mut Module, file: &FileScope) {
+    let declared = &file.openmp.device_symbols;
+    for variable in module.globals.values_mut() {
         let name = ompcc_lower::c_name(variable.name);
         let may_change = file.global(name).is_some() && variable.space == Space::Global;
-        variable.host_visible |= may_change || file.openmp.device_symbols.contains_key(&name);
+        variable.host_visible |= may_change || declared.contains_key(&name);
     }
-    apply_link_names(&mut unit.module, file, &wanted);
+    for (name, _) in declared.iter().filter(|(_, symbol)| symbol.is_indirect) {
+        let Some(function) = module.functions.get(name) else { continue };
+        module.add_global(Global {
+            name: host_address_of(name.as_str()).into(),
+            linkage: function.linkage,
+            host_visible: true,
+            space: Space::Global,
+            size: 8,
+            align: 8,
+            initializer: Initializer::Zero,
+            span: function.span,
+        });
+    }
 }
 
 /// Follows `alias` and `__asm__` labels, but not those that lead to the host's own C library.

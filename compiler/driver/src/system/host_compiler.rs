@@ -85,6 +85,21 @@ impl HostCompiler {
         }
     }
 
+    /// Without the flags: under `-fopenmp`, gcc would copy its OpenMP library into the result.
+    pub fn partial_link(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(["-r", "-nostdlib", "-fno-lto"]);
+        command
+    }
+
+    /// Even with offloading disabled, gcc leaves its own device IR in an object, and a later link
+    /// by `gcc -fopenmp` would try to compile that.
+    pub fn remove_own_device_code(&self, object: &Path) -> Option<Command> {
+        let mut command = Command::new("objcopy");
+        command.arg("--remove-section=.gnu.offload_*").arg(object);
+        (self.family == Family::Gcc).then_some(command)
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.args(&self.flags).args(self.verbose.then_some("-v"));
