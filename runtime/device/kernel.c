@@ -46,7 +46,6 @@ static void count_blocks(void) {
 
 // Every thread calls this. It returns -1 in those that must run the user's code.
 int __kmpc_target_init(const KernelEnvironment *environment) {
-  THIS.environment = environment;
   THIS.level = 0;
   THIS.controls.num_threads = 0;
   THIS.controls.schedule_kind = 0;
@@ -60,7 +59,7 @@ int __kmpc_target_init(const KernelEnvironment *environment) {
     return __gpu_thread_id();
   if (!IS_GENERIC || __gpu_thread_id() == __gpu_block_size() - WARP_SIZE)
     return -1;
-  if (CONFIGURATION.use_generic_state_machine)
+  if (environment->configuration.use_generic_state_machine)
     __kmpc_generic_state_machine();
   return __gpu_thread_id();
 }

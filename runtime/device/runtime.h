@@ -34,7 +34,7 @@ typedef struct {
 
 // One for each thread. It is an ordinary local of the kernel, so optimisation keeps it in registers.
 typedef struct {
-  // First: a function that is not inlined finds its kernel's environment here.
+  // The compiler keeps this here for __gpu_environment() in functions that are not inlined.
   const KernelEnvironment *environment;
   void *scratch;
   u32 thread_limit;

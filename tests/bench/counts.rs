@@ -116,7 +116,10 @@ impl Log {
                 compiler.ptx(workload)
             );
             if let Err(problem) = shell(folder, &line) {
-                eprintln!("{problem}");
+                eprintln!(
+                    "{name}: {}",
+                    problem.lines().nth(1).unwrap_or("stopped at the time limit")
+                );
                 fs::write(folder.join(&name), "").expect("the folder is writable");
             }
         }

@@ -5,6 +5,9 @@ use indexmap::IndexMap;
 use ompcc_source::{Span, Symbol};
 use serde::{Deserialize, Serialize};
 
+/// How the names of the functions that the GPU's driver supplies begin. No module defines them.
+pub const DRIVER_PREFIX: &str = "__driver_";
+
 /// Definitions only: whatever else is named is looked for when the device program is linked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Module {

@@ -48,7 +48,7 @@ pub trait Library {
     /// The function or global of this name, with whatever belongs to it alone.
     fn definition(&self, name: Symbol) -> Option<Module>;
 
-    /// Whether code generation or the GPU's driver supplies this function, which has no IR.
+    /// Whether something that is linked later may supply this symbol.
     fn provides(&self, name: Symbol) -> bool;
 }
 

@@ -216,6 +216,7 @@ impl<'a> Program<'a> {
         for name in self.module.functions.keys().chain(self.module.globals.keys()) {
             self.each_reference_of(*name, &mut |name, span| {
                 if !self.module.defines(name)
+                    && !name.as_str().starts_with(DRIVER_PREFIX)
                     && !self.library.provides(name)
                     && !crate::instrument::is_marker(name)
                     && missing.insert(name)

@@ -49,6 +49,7 @@ pub fn place_thread_state(program: &mut Program, environments: &[(Symbol, Symbol
             if with_table.contains(kernel) {
                 let entry = table_entry(builder);
                 builder.store(entry, state);
+                builder.store(state, Operand::Symbol(*environment));
             }
             [state, Operand::Symbol(*environment)]
         });

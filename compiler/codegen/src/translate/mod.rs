@@ -23,9 +23,6 @@ use ompcc_ir::{Function, Inline, OpKind, Operand, Type};
 use ompcc_source::Symbol;
 use rustc_hash::FxHashMap;
 
-/// Begins the name of a function that NVIDIA's driver defines, which leaves its own name to libc.
-const DRIVER_PREFIX: &str = "__driver_";
-
 pub fn module<'ctx>(
     source: &ompcc_ir::Module,
     machine: &Machine<'ctx>,
@@ -84,7 +81,8 @@ impl<'ctx> Unit<'_, 'ctx> {
     /// What NVIDIA's driver or the simulator's checker calls a function that it defines.
     fn external_name(&self, symbol: Symbol) -> Option<&'static str> {
         let has_driver = self.target.arch().vendor() == Vendor::Nvidia;
-        let of_driver = symbol.as_str().strip_prefix(DRIVER_PREFIX).filter(|_| has_driver);
+        let of_driver =
+            symbol.as_str().strip_prefix(ompcc_ir::DRIVER_PREFIX).filter(|_| has_driver);
         of_driver.or(symbol.as_str().starts_with(CHECK_PREFIX).then_some(symbol.as_str()))
     }
 
@@ -98,7 +96,7 @@ impl<'ctx> Unit<'_, 'ctx> {
         let (emitter, arch) = (self.emitter, self.target.arch());
         let parameters = source.parameters.iter().map(|it| emitter.ty(source.type_of(it.value)));
         let ty = emitter.function_type(source.result, parameters);
-        let function = emitter.module.add_function(internal_name(source.name), ty, None);
+        let function = emitter.module.add_function(source.name.as_str(), ty, None);
         let inline = match source.inline {
             Inline::Auto => None,
             Inline::Always => Some("alwaysinline"),
@@ -152,13 +150,4 @@ impl<'ctx> Unit<'_, 'ctx> {
 
 fn address_of(function: FunctionValue) -> PointerValue {
     function.as_global_value().as_pointer_value()
-}
-
-/// C allows two names that PTX does not.
-fn internal_name(name: Symbol) -> &'static str {
-    match name.as_str() {
-        "_" => "_$",
-        "WARP_SZ" => "WARP_SZ$",
-        name => name,
-    }
 }

@@ -157,8 +157,17 @@ impl Printer<'_> {
             }
             OpKind::Member { offset, .. } => format!("{list}, {offset}"),
             OpKind::Load { access, .. } => list + &access_text(*access),
-            OpKind::Store { value, access, .. } => {
-                format!("{} {list}{}", self.function.type_of(*value), access_text(*access))
+            OpKind::Store { address, value, access, .. } => {
+                let [value_text, address] = [value, address].map(|it| self.operand(*it));
+                format!(
+                    "{} {value_text} to {address}{}",
+                    self.function.type_of(*value),
+                    access_text(*access)
+                )
+            }
+            OpKind::Copy { to, from, size, .. } => {
+                let [to, from, size] = [to, from, size].map(|it| self.operand(*it));
+                format!("{size} bytes from {from} to {to}")
             }
             OpKind::AtomicUpdate { atomic, .. } | OpKind::CompareExchange { atomic, .. } => {
                 format!("{list} [{atomic}]")

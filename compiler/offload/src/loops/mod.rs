@@ -1,5 +1,6 @@
 //! Turns `Loop` constructs into plain loops over each thread's share of the iterations.
 
+mod byte_sums;
 mod linear;
 mod range;
 mod simd;

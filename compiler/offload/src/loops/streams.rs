@@ -299,6 +299,22 @@ impl<'a> Streams<'a> {
             .collect()
     }
 
+    /// Whether `operand` comes from outside the loop, by conversions at most.
+    pub fn is_steady(&self, operand: Operand) -> bool {
+        match self.definitions.get(operand).map(|op| &op.kind) {
+            Some(OpKind::Cast(_, from)) => self.is_steady(*from),
+            Some(_) => false,
+            None => ![self.dimension.index, self.dimension.counter]
+                .map(Operand::from)
+                .contains(&operand),
+        }
+    }
+
+    /// Computes, outside the body, an operand that [`Streams::is_steady`] accepts.
+    pub fn steady_value(&self, builder: &mut Builder, operand: Operand) -> Operand {
+        self.evaluate(builder, &mut Copier::default(), operand)
+    }
+
     fn evaluate(&self, builder: &mut Builder, copier: &mut Copier, operand: Operand) -> Operand {
         let (None, Some(op), Some(value)) =
             (copier.get(operand), self.definitions.get(operand), operand.as_value())

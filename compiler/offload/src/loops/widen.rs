@@ -6,6 +6,7 @@
 //! kernel checks it, along with their alignment. The plain loop takes whatever is left, and each
 //! thread still meets its iterations in increasing order.
 
+use super::byte_sums::{self, ByteSum};
 use super::range::{Range, for_each_index, run_iteration, run_range};
 use super::streams::{Obstacle, Stream, Streams, Surroundings};
 use crate::clean::{Copier, op_count};
@@ -21,6 +22,7 @@ const LOADS_IN_FLIGHT: u64 = 4;
 /// Past these, a step has too much code, or holds too much in registers.
 const MOST_OPERATIONS: u64 = 640;
 const MOST_BYTES: u64 = 192;
+const BYTE_SUM_OPERATIONS: usize = 7;
 
 /// Returns how many iterations a thread takes at a time.
 pub fn run_share(
@@ -63,6 +65,7 @@ struct Widening<'a> {
     body: &'a Region,
     around: &'a Surroundings<'a>,
     found: Streams<'a>,
+    byte_sums: Vec<ByteSum>,
     /// The pairs of streams that must not overlap.
     apart: Vec<(usize, usize)>,
     /// The fewest iterations that fill whole wide accesses in every stream.
@@ -92,7 +95,10 @@ impl<'a> Widening<'a> {
         let bytes = |pick: fn(&&Stream) -> bool| {
             group * found.streams.iter().filter(pick).map(|stream| stream.stride).sum::<u64>()
         };
-        let operations = group * op_count(body) as u64;
+        let byte_sums = byte_sums::find(function, body, &found, around);
+        // What a byte sum leaves of the body is dead code.
+        let operations = group
+            * op_count(body).saturating_sub(BYTE_SUM_OPERATIONS * byte_sums.len()).max(1) as u64;
         if operations > MOST_OPERATIONS || bytes(|_| true) > MOST_BYTES {
             return Err(Obstacle {
                 span: found.touches[0].span,
@@ -110,6 +116,7 @@ impl<'a> Widening<'a> {
             body,
             around,
             found,
+            byte_sums,
             apart,
             group,
             groups_per_step,
@@ -260,6 +267,8 @@ impl<'a> Widening<'a> {
                 run_iteration(builder, std::slice::from_ref(self.dimension), &[index], body);
             }
             builder.span = span;
+            let slots: Vec<_> = staged.iter().map(|staged| staged.slot).collect();
+            self.byte_sums.iter().for_each(|sum| sum.add(builder, &self.found, &slots, self.group));
             staged.iter().for_each(|staged| staged.write_back(builder));
         }
     }
@@ -283,6 +292,8 @@ impl<'a> Widening<'a> {
                 places.iter().find(|place| place.0 == *address).map_or(*address, |place| place.1)
         };
         let mut body = self.body.clone();
+        let is_byte_sum = |op: &Op| matches!(op.kind, OpKind::Store { address, .. } if self.byte_sums.iter().any(|sum| sum.total == address));
+        body.blocks.iter_mut().for_each(|block| block.ops.retain(|op| !is_byte_sum(op)));
         body.each_op_mut(&mut |op| match &mut op.kind {
             OpKind::Load { address, access: Access::Plain, .. }
             | OpKind::Store { address, access: Access::Plain, .. } => redirect(address),
