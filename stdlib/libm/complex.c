@@ -4,7 +4,7 @@
 
 #include "complex_parts.h"
 
-real F(hypot)(real, real), F(atan2)(real, real), F(exp)(real), F(log)(real), F(log1p)(real);
+real F(hypot)(real, real), F(atan2)(real, real), F(log)(real), F(log1p)(real);
 real F(sin)(real), F(cos)(real);
 
 real F(creal)(complex_real z) { return RE z; }
@@ -35,12 +35,8 @@ complex_real F(csqrt)(complex_real z) {
 
 complex_real F(cexp)(complex_real z) {
     real x = RE z, y = IM z;
-    if (y == 0) return COMPLEX(F(exp)(x), y);
     if (ABS(x) == INF && !(ABS(y) < INF)) return x < 0 ? COMPLEX(0, 0) : COMPLEX(x, NOT_A_NUMBER);
-    // e^x may overflow where the parts do not.
-    int is_large = x > BIAS * LN2;
-    real size = F(exp)(is_large ? 0.5f * x : x), again = is_large ? size : 1;
-    return COMPLEX(size * F(cos)(y) * again, size * F(sin)(y) * again);
+    return COMPLEX(F(times_exp)(F(cos)(y), 1, x), F(times_exp)(F(sin)(y), 1, x));
 }
 
 complex_real F(clog)(complex_real z) {

@@ -6,7 +6,7 @@
 #include "complex_parts.h"
 
 real F(sin)(real), F(cos)(real), F(tan)(real), F(atan2)(real, real), F(hypot)(real, real);
-real F(sinh)(real), F(cosh)(real), F(asinh)(real), F(exp)(real), F(log)(real), F(log1p)(real);
+real F(sinh)(real), F(cosh)(real), F(asinh)(real), F(log)(real), F(log1p)(real);
 complex_real F(csqrt)(complex_real), F(clog)(complex_real);
 
 #if IS_DOUBLE
@@ -22,9 +22,8 @@ static real F(axis_product)(real a, real b) {
 // cosh(x + iy) for an x whose own cosh may overflow where the result does not.
 static complex_real F(large_ccosh)(real x, real y) {
     if (!(ABS(y) < INF)) return COMPLEX(ABS(x) == INF ? INF : NOT_A_NUMBER, NOT_A_NUMBER);
-    real root = F(exp)(0.5f * ABS(x)), half = 0.5f * root;
-    return COMPLEX(half * F(cos)(y) * root,
-                   F(axis_product)(half, F(sin)(y)) * COPYSIGN(y == 0 ? 1 : root, x));
+    return COMPLEX(F(times_exp)(F(cos)(y), 0.5f, ABS(x)),
+                   F(times_exp)(F(sin)(y), COPYSIGN(0.5f, x), ABS(x)));
 }
 
 complex_real F(ccosh)(complex_real z) {

@@ -45,9 +45,19 @@ static real F(large_erfc)(real x) {
     return FMA(ratio, FMA(-x, x, square), ratio) * F(exp)(-square);
 }
 
-real F(erf)(real x) {
-    return ABS(x) < 1 ? F(small_erf)(x) : COPYSIGN(1 - F(large_erfc)(ABS(x)), x);
+#if IS_DOUBLE
+double erf(double x) { return ABS(x) < 1 ? small_erf(x) : COPYSIGN(1 - large_erfc(ABS(x)), x); }
+#else
+float erff(float x) {
+    if (!(ABS(x) >= 1)) return small_erff(x);
+    float t = MIN(ABS(x) - 1, 3);
+    // log2(erfc(1 + t)) on [0, 3].
+    float exponent =
+        POLYNOMIAL_9(t, -2.6684167f, -3.8072257f, -1.216343f, -0.059981115f, 0.014539204f,
+                     -0.00296373f, 0.00046200803f, -4.755243e-05f, 2.3619102e-06f);
+    return COPYSIGN(1 - __gpu_rough_exp2f(exponent), x);
 }
+#endif
 
 real F(erfc)(real x) {
     if (ABS(x) < 0.5f) return 1 - F(small_erf)(x);

@@ -2,9 +2,11 @@
 
 #include "precision.h"
 
-real F(frexp)(real, int *);
+real F(frexp)(real, int *), F(__gpu_rsqrt)(real);
+int __gpu_is_amd(void);
 
 real F(rsqrt)(real x) {
+    if (!__gpu_is_amd()) return F(__gpu_rsqrt)(x);
     int is_subnormal = ABS(x) < MIN_NORMAL;
     real scaled = is_subnormal ? x * SUBNORMAL_SCALE : x, root = F(__gpu_rough_rsqrt)(scaled);
 #if IS_DOUBLE
@@ -17,20 +19,33 @@ real F(rsqrt)(real x) {
 
 // A step of Newton's method, with the residual in twice the precision so that cubes come out exact.
 static real F(better_cube_root)(real root, real x) {
-    real square = root * root,
-         residual = FMA(FMA(root, root, -square), root, FMA(square, root, -x));
+    real square = root * root;
+    real residual = FMA(FMA(root, root, -square), root, FMA(square, root, -x));
     return FMA(-residual, ROUGH_RECIPROCAL(3 * square), root);
 }
 
-real F(cbrt)(real x) {
+#if IS_DOUBLE
+static float rough_cube_root(float x) {
+    return __gpu_rough_exp2f(__gpu_rough_log2f(x) * (1.0f / 3));
+}
+
+double cbrt(double x) {
     if (x == 0 || !(ABS(x) < INF)) return x;
     int exponent;
-    real fraction = F(frexp)(ABS(x), &exponent), reduced = fraction * POWER_OF_TWO(exponent % 3);
-    real root =
-        F(better_cube_root)(__gpu_rough_exp2f(__gpu_rough_log2f(reduced) * (1.0f / 3)), reduced);
-    if (IS_DOUBLE) root = F(better_cube_root)(root, reduced);
+    double fraction = frexp(ABS(x), &exponent), reduced = fraction * POWER_OF_TWO(exponent % 3);
+    double root = better_cube_root(better_cube_root(rough_cube_root(reduced), reduced), reduced);
     return COPYSIGN(root * POWER_OF_TWO(exponent / 3), x);
 }
+#else
+float cbrtf(float x) {
+    // The residual must not be subnormal.
+    int is_small = ABS(x) < 0x1p-90f;
+    float size = ABS(x) * (is_small ? 0x1p60f : 1);
+    float root = better_cube_rootf(rough_cube_root(size), size) * (is_small ? 0x1p-20f : 1);
+    // Only zero and infinity are their own doubles.
+    return x + x == x ? x : COPYSIGN(root, x);
+}
+#endif
 
 real F(hypot)(real x, real y) {
     // Scaling keeps the squares in range.

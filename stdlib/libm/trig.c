@@ -49,8 +49,8 @@ static real F(cosine_near_zero)(real r) {
 // The sine of x plus some quarter turns.
 static real F(shifted_sine)(real x, int shift) {
     int quarters;
-    real r = F(rest_of_angle)(x, &quarters), sine = F(sine_near_zero)(r),
-         cosine = F(cosine_near_zero)(r);
+    real r = F(rest_of_angle)(x, &quarters);
+    real sine = F(sine_near_zero)(r), cosine = F(cosine_near_zero)(r);
     unsigned total = (unsigned)quarters + shift;
     real size = total & 1 ? cosine : sine;
     return total & 2 ? -size : size;
@@ -70,8 +70,8 @@ real F(cos)(real x) { return F(shifted_sine)(x, 1); }
 
 real F(tan)(real x) {
     int quarters;
-    real r = F(rest_of_angle)(x, &quarters), sine = F(sine_near_zero)(r),
-         cosine = F(cosine_near_zero)(r);
+    real r = F(rest_of_angle)(x, &quarters);
+    real sine = F(sine_near_zero)(r), cosine = F(cosine_near_zero)(r);
     return x == 0 ? x : (quarters & 1 ? -cosine : sine) / (quarters & 1 ? sine : cosine);
 }
 #endif

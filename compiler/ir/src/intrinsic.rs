@@ -116,6 +116,8 @@ intrinsics! {
 
     /// `float (float)`: [`Intrinsic::RoughExp2`], but with subnormal results.
     Exp2 Arithmetic "__gpu_exp2f",
+    /// `1 / sqrt(x)` to two units in the last place, on NVIDIA only.
+    Rsqrt Arithmetic "__gpu_rsqrt" "__gpu_rsqrtf",
 
     // The hardware's approximations, good to about 22 bits. Subnormals count as zero.
     /// `float (float)`

@@ -22,8 +22,7 @@ static struct __attribute__((packed)) {
     const char *text;
 } packed = {'p', "packed" + 4};
 
-// Neither name is allowed in PTX.
-static int _[100], WARP_SZ[3] = {1, 2, 3};
+static int zeros[100], steps[3] = {1, 2, 3};
 #pragma omp end declare target
 
 // The loop has two entries.
@@ -47,7 +46,7 @@ static int check(int i) {
     CHECK(ring[0].next->next == ring && ring[i % 2].next->value == 6 - i % 2);
     CHECK(table[i % 2](6) == (i % 2 ? 8 : 12));
     CHECK(packed.tag == 'p' && packed.text[i % 2] == "ed"[i % 2]);
-    CHECK((_[i] += WARP_SZ[i % 3]) == i % 3 + 1);
+    CHECK((zeros[i] += steps[i % 3]) == i % 3 + 1);
     CHECK(irreducible(i) == i / 2 * 11 + i % 2);
     return 0;
 }

@@ -7,6 +7,12 @@
 #include <math.h>
 #include <stdio.h>
 
+// Older hosts lack these, and the host's version of the region must link.
+double rsqrt(double);
+float rsqrtf(float);
+#pragma weak rsqrt
+#pragma weak rsqrtf
+
 #define CHECK(condition) if (!(condition)) return __LINE__
 
 // `one` keeps the arguments unknown until the kernel runs.
@@ -23,6 +29,8 @@ static int powers(double one) {
     }
     CHECK(4 * atan(one) == M_PI && acos(-one) == M_PI && 4 * atanf(one) == (float)M_PI);
     CHECK(tgamma(21 * one) == 2432902008176640000.0 && hypot(3 * one, 4) == 5);
+    CHECK(fabs(rsqrt(0x1p-1060 * one) * 0x1p-530 - 1) < 1e-15 && rsqrt(one - 1) == INFINITY);
+    CHECK(fabs(rsqrt(3 * one) * sqrt(3) - 1) < 1e-15 && fabs(rsqrtf(0x1p-140 * one) * 0x1p-70 - 1) < 1e-6);
     CHECK(cabs(cpow(one * I, 2) + 1) < 1e-15 && cpowf(one - 1, 0) == 1);
     return 0;
 }

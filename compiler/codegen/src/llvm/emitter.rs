@@ -159,6 +159,34 @@ impl<'ctx> Emitter<'ctx> {
         Ok(self.builder.build_indirect_call(signature, callee, &arguments, "")?)
     }
 
+    /// Inline assembly. Unless its constraints name memory, it is a pure function.
+    pub fn assembly(
+        &self,
+        text: &str,
+        constraints: &str,
+        ty: Type,
+        arguments: &[Value<'ctx>],
+    ) -> Result<Value<'ctx>> {
+        let has_effect = constraints.contains("~{memory}");
+        let signature = self.function_type(Some(ty), arguments.iter().map(Value::get_type));
+        let code = self.context.create_inline_asm(
+            signature,
+            text.into(),
+            constraints.into(),
+            has_effect,
+            false,
+            None,
+            false,
+        );
+        let call = self.call_pointer(code, signature, arguments)?;
+        // `memory` with no value is `memory(none)`.
+        for name in ["nounwind", "willreturn"].into_iter().chain((!has_effect).then_some("memory"))
+        {
+            call.add_attribute(AttributeLoc::Function, self.attribute(name));
+        }
+        Ok(call.try_as_basic_value().unwrap_basic())
+    }
+
     pub fn current_block(&self) -> BasicBlock<'ctx> {
         self.builder.get_insert_block().expect("the builder is in a block")
     }

@@ -107,6 +107,7 @@ impl Target for Amdgpu {
             Intrinsic::Nanoseconds => self.nanoseconds(emitter),
             Intrinsic::DotBytes => dot("llvm.amdgcn.udot4"),
             Intrinsic::DotSignedBytes => dot("llvm.amdgcn.sdot4"),
+            Intrinsic::JoinWords => join_words(emitter, arguments[0], arguments[1]),
             Intrinsic::RoughExp2 => approximate("exp2", arguments),
             Intrinsic::RoughLog2 => approximate("log", arguments),
             Intrinsic::RoughSin => {
@@ -207,6 +208,18 @@ fn shuffle<'ctx>(
     let four = emitter.int(Type::I32, 4);
     let address = emitter.builder.build_binop(InstructionOpcode::Mul, lane, four, "")?;
     emitter.call("llvm.amdgcn.ds.bpermute", Type::I32, &[address, value])
+}
+
+/// The back end sees that this only pairs two registers.
+fn join_words<'ctx>(
+    emitter: &Emitter<'ctx>,
+    low: Value<'ctx>,
+    high: Value<'ctx>,
+) -> Result<Value<'ctx>> {
+    let (low, high) = (emitter.resize(low, Type::I64)?, emitter.resize(high, Type::I64)?);
+    let width = emitter.int(Type::I64, u32::BITS.into());
+    let high = emitter.builder.build_binop(InstructionOpcode::Shl, high, width, "")?;
+    Ok(emitter.builder.build_binop(InstructionOpcode::Or, high, low, "")?)
 }
 
 /// The hardware measures angles in whole turns.

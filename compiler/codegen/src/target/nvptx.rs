@@ -78,6 +78,8 @@ impl Target for Nvptx {
             (Intrinsic::Nanoseconds, _) => "read.ptx.sreg.globaltimer",
             (Intrinsic::DotBytes, _) => "idp4a.u.u",
             (Intrinsic::DotSignedBytes, _) => "idp4a.s.s",
+            (Intrinsic::Rsqrt, Type::F32) => "rsqrt.approx.f",
+            (Intrinsic::Rsqrt, _) => "rsqrt.approx.d",
             (Intrinsic::RoughExp2, _) => "ex2.approx.ftz.f32",
             (Intrinsic::RoughLog2, _) => "lg2.approx.ftz.f",
             (Intrinsic::RoughSin, _) => "sin.approx.ftz.f",
@@ -89,6 +91,9 @@ impl Target for Nvptx {
             (Intrinsic::ActiveLanes, _) => {
                 let lanes = emitter.call("llvm.nvvm.activemask", Type::I32, &[]);
                 return Some(lanes.and_then(|lanes| emitter.resize(lanes, ty)));
+            }
+            (Intrinsic::JoinWords, _) => {
+                return Some(emitter.assembly("mov.b64 $0, {$1, $2};", "=l,r,r", ty, arguments));
             }
             (Intrinsic::ShuffleDown, _) => return Some(self.shuffle(emitter, "down", arguments)),
             (Intrinsic::Shuffle, _) => return Some(self.shuffle(emitter, "idx", arguments)),
@@ -161,11 +166,7 @@ fn system_update<'ctx>(emitter: &Emitter<'ctx>, update: &Update<'ctx>) -> Result
     let text = format!("atom.sys.{operation}{} $0, [$1], $2;", ty.bits());
     let register = if ty.size() == 4 { 'r' } else { 'l' };
     let constraints = format!("={register},l,{register},~{{memory}}");
-    let arguments = [address.into(), value];
-    let signature = emitter.function_type(Some(ty), arguments.iter().map(Value::get_type));
-    let assembly =
-        emitter.context.create_inline_asm(signature, text, constraints, true, false, None, false);
-    Ok(emitter.call_pointer(assembly, signature, &arguments)?.try_as_basic_value().unwrap_basic())
+    emitter.assembly(&text, &constraints, ty, &[address.into(), value])
 }
 
 fn has_packed_address(module: &Module) -> bool {

@@ -1,6 +1,6 @@
 //! Global variables and their initial values.
 
-use super::{Unit, internal_name};
+use super::Unit;
 use crate::{
     Result,
     forward::{self, Cycles},
@@ -54,8 +54,7 @@ impl<'ctx> Unit<'_, 'ctx> {
         let null = self.emitter.ty(Type::Pointer).into_pointer_type().const_null();
         let value = self.initial_value(source, &|_| Ok(null))?;
         let space = if source.space == Space::Shared { SHARED_SPACE } else { GLOBAL_SPACE };
-        let name =
-            if source.host_visible { source.name.as_str() } else { internal_name(source.name) };
+        let name = source.name.as_str();
         let global =
             self.emitter.module.add_global(value.get_type(), Some(AddressSpace::from(space)), name);
         global.set_initializer(&value);

@@ -11,10 +11,6 @@ impl<'ctx> Body<'_, 'ctx> {
         ty: Type,
         arguments: &[Operand],
     ) -> Result<Value<'ctx>> {
-        if intrinsic == Intrinsic::JoinWords {
-            let pair = self.pack(self.emitter.context.i32_type().vec_type(2), arguments)?;
-            return Ok(self.emitter.builder.build_bit_cast(pair, self.emitter.ty(ty), "")?);
-        }
         let mut arguments = self.values(arguments)?;
         let Some(name) = portable_name(intrinsic) else {
             let value = self.unit.target.evaluate(self.emitter, intrinsic, ty, &arguments);

@@ -5,7 +5,6 @@ use crate::{Failure, Result, llvm::Value};
 use inkwell::{
     FloatPredicate, IntPredicate,
     attributes::AttributeLoc,
-    types::VectorType,
     values::{BasicValue, FastMathFlags, InstructionOpcode as Opcode, InstructionValue},
 };
 use ompcc_ir::{Access, BinaryOp, Cast, Comparison, Latitude, Op, OpKind, Operand, Type};
@@ -63,7 +62,7 @@ impl<'ctx> Body<'_, 'ctx> {
                     (self.value(*wide)?, self.integer(Operand::size((*index).into()))?);
                 Ok(builder.build_extract_element(wide.into_vector_value(), index, "")?)
             }
-            OpKind::Pack(parts) => self.pack(emitter.ty(ty).into_vector_type(), parts),
+            OpKind::Pack(parts) => self.pack(ty, parts),
             _ => Err(unfit(op)),
         }
     }
@@ -196,8 +195,8 @@ impl<'ctx> Body<'_, 'ctx> {
         Ok(call.try_as_basic_value().basic())
     }
 
-    pub fn pack(&self, ty: VectorType<'ctx>, parts: &[Operand]) -> Result<Value<'ctx>> {
-        let mut wide = ty.get_poison();
+    fn pack(&self, ty: Type, parts: &[Operand]) -> Result<Value<'ctx>> {
+        let mut wide = self.emitter.ty(ty).into_vector_type().get_poison();
         for (index, part) in (0..).zip(parts) {
             let index = self.integer(Operand::size(index))?;
             wide =
