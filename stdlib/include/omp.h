@@ -243,7 +243,14 @@ typedef enum omp_alloctrait_key_t {
   omp_atk_fallback = 5,
   omp_atk_fb_data = 6,
   omp_atk_pinned = 7,
-  omp_atk_partition = 8
+  omp_atk_partition = 8,
+  /* From OpenMP 6.0. A library that lacks a trait answers with omp_null_allocator. */
+  omp_atk_pin_device = 9,
+  omp_atk_preferred_device = 10,
+  omp_atk_device_access = 11,
+  omp_atk_target_access = 12,
+  omp_atk_atomic_scope = 13,
+  omp_atk_part_size = 14
 } omp_alloctrait_key_t;
 
 typedef enum omp_alloctrait_value_t {
@@ -266,6 +273,10 @@ typedef enum omp_alloctrait_value_t {
   omp_atv_nearest = 16,
   omp_atv_blocked = 17,
   omp_atv_interleaved = 18,
+  omp_atv_device = 19,
+  omp_atv_single = 20,
+  omp_atv_multiple = 21,
+  omp_atv_memspace = 22,
   omp_atv_default = __UINTPTR_MAX__
 } omp_alloctrait_value_t;
 

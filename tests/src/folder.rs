@@ -66,6 +66,16 @@ impl Folder {
         Run::new("sh", self.root()).words("-ec").arg(line)
     }
 
+    /// One of its own programs, with the simulator standing in for the CUDA driver.
+    pub fn on_stand_in(&self, program: &str) -> Run {
+        let (library, link) = ("libompcc_stand_in.so", self.path("libcuda.so.1"));
+        if !link.exists() {
+            let built = std::env::current_exe().unwrap().with_file_name(library);
+            std::os::unix::fs::symlink(built, link).unwrap();
+        }
+        self.simulate(program).env("OMPCC_DEVICE", "cuda").env("LD_LIBRARY_PATH", self.root())
+    }
+
     /// One of its own programs, on the simulator.
     pub fn simulate(&self, program: &str) -> Run {
         Run::new(self.path(program), self.root())

@@ -141,6 +141,7 @@ impl<'a> Rewriter<'a> {
             ClauseKind::UnifiedSharedMemory | ClauseKind::SelfMaps => {
                 requires::UNIFIED_SHARED_MEMORY
             }
+            ClauseKind::UnifiedAddress => requires::UNIFIED_ADDRESS,
             ClauseKind::ReverseOffload => requires::REVERSE_OFFLOAD,
             _ => 0,
         };

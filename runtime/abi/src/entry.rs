@@ -165,8 +165,9 @@ pub mod symbol {
     }
 }
 
-/// The clauses of `requires` that decide which devices are usable.
+/// The clauses of `requires` that concern the runtime.
 pub mod requires {
     pub const UNIFIED_SHARED_MEMORY: u32 = 1;
-    pub const REVERSE_OFFLOAD: u32 = 1 << 1;
+    pub const UNIFIED_ADDRESS: u32 = 1 << 1;
+    pub const REVERSE_OFFLOAD: u32 = 1 << 2;
 }

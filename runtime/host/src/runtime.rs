@@ -26,6 +26,7 @@ pub struct Shared {
     pub profile: Option<Profile>,
     pub device_count: usize,
     pub unified_shared_memory: bool,
+    pub unified_address: bool,
 }
 
 impl Runtime {
@@ -70,6 +71,7 @@ impl Runtime {
             settings,
             device_count: backends.len(),
             unified_shared_memory: registry.requires & requires::UNIFIED_SHARED_MEMORY != 0,
+            unified_address: registry.requires & requires::UNIFIED_ADDRESS != 0,
         }));
         let device = |(number, backend)| Device::new(number, backend, shared);
         let devices = backends.into_iter().enumerate().map(device).collect::<Result<_>>()?;

@@ -76,8 +76,12 @@ impl Backend for Simulator {
     #[allow(unsafe_code)]
     fn allocate_pinned(&self, bytes: usize) -> Result<&'static mut [u8]> {
         let address = explained(self.device.allocate_pinned(bytes as u64))?;
-        // SAFETY: this is fresh host memory, which lasts as long as the device that holds it.
+        // SAFETY: the memory is fresh, and freeing it takes this reference back.
         Ok(unsafe { std::slice::from_raw_parts_mut(address as *mut u8, bytes) })
+    }
+
+    fn free_pinned(&self, memory: &'static mut [u8]) -> Result<()> {
+        self.free(memory.as_ptr() as u64)
     }
 
     fn gains_from_staging(&self, _: &[u8]) -> bool {

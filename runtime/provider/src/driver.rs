@@ -47,6 +47,7 @@ functions! {
     allocate = cuMemAlloc_v2 | hipMalloc(*mut u64, usize);
     free = cuMemFree_v2 | hipFree(u64);
     allocate_pinned = cuMemHostAlloc | hipHostMalloc(*mut usize, usize, c_uint);
+    free_pinned = cuMemFreeHost | hipHostFree(*mut u8);
     pinned_flags = cuMemHostGetFlags | hipHostGetFlags(*mut c_uint, *const u8);
     write = cuMemcpyHtoDAsync_v2 | hipMemcpyHtoDAsync(u64, *const u8, usize, Handle);
     read = cuMemcpyDtoHAsync_v2 | hipMemcpyDtoHAsync(*mut u8, u64, usize, Handle);

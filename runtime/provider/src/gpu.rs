@@ -98,11 +98,16 @@ impl Backend for Gpu {
 
     fn allocate_pinned(&self, bytes: usize) -> Result<&'static mut [u8]> {
         let (driver, flags) = (self.driver, self.driver.vendor.pinned_memory_flags());
-        // SAFETY: the memory is fresh, and is never freed.
+        // SAFETY: the memory is fresh, and freeing it takes this reference back.
         unsafe {
             let address = call!(driver, driver.allocate_pinned, (bytes, flags) => 0)?;
             Ok(std::slice::from_raw_parts_mut(address as *mut u8, bytes))
         }
+    }
+
+    fn free_pinned(&self, memory: &'static mut [u8]) -> Result<()> {
+        // SAFETY: the driver checks the address, and this was the only reference.
+        unsafe { call!(self.driver, self.driver.free_pinned, (memory.as_mut_ptr())) }
     }
 
     fn gains_from_staging(&self, host: &[u8]) -> bool {

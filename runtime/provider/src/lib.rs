@@ -42,8 +42,9 @@ pub trait Backend: Any + Send + Sync {
     /// Memory aligned to [`ALIGNMENT`], or `None` if there is not enough.
     fn allocate(&self, bytes: usize) -> Result<Option<u64>>;
     fn free(&self, address: u64) -> Result<()>;
-    /// Host memory that kernels and copies reach at the same address. It is never freed.
+    /// Host memory that kernels and copies reach at the same address.
     fn allocate_pinned(&self, bytes: usize) -> Result<&'static mut [u8]>;
+    fn free_pinned(&self, memory: &'static mut [u8]) -> Result<()>;
     /// Whether a large copy of `host` goes faster through pinned buffers.
     fn gains_from_staging(&self, host: &[u8]) -> bool;
 

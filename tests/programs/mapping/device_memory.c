@@ -1,6 +1,8 @@
 // The device memory routines, device addresses in host code, and declare target variables.
-// env: OMPCC_SIM_DEVICES=2 OMPCC_SIM_MEMORY=64M
+// env: OMPCC_SIM_DEVICES=2
 #include "check.h"
+
+#pragma omp requires unified_address
 
 int linked[4] = {1, 2, 3, 4};
 #pragma omp declare target link(linked)
@@ -28,7 +30,16 @@ static void copies_between_all_places(void) {
 #pragma omp taskwait depend(in : out)
   CHECK(out[0] == 10 && out[1] == 2 && out[2] == 3 && out[3] == 0);
   omp_target_free(first, 0), omp_target_free(second, 1);
-  CHECK(!omp_target_alloc(65 << 20, 0) && !omp_target_alloc(-1, 0) && !omp_target_alloc(0, 0));
+  CHECK(!omp_target_alloc(1ul << 40, 0) && !omp_target_alloc(-1, 0) && !omp_target_alloc(0, 0));
+}
+
+static void kernels_reach_what_is_allocated_for_the_host(void) {
+  int *value = omp_target_alloc(sizeof *value, omp_initial_device);
+  *value = 1;
+#pragma omp target
+  ++*value;
+  CHECK(*value == 2);
+  omp_target_free(value, omp_initial_device);
 }
 
 static void rectangles_and_associations(void) {
@@ -81,6 +92,7 @@ static void declare_target_variables(void) {
 
 int main(void) {
   copies_between_all_places();
+  kernels_reach_what_is_allocated_for_the_host();
   rectangles_and_associations();
   device_addresses_in_host_code();
   declare_target_variables();

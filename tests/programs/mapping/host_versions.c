@@ -81,6 +81,22 @@ static void loops_are_transformed(void) {
   CHECK(!strcmp(order, "cbfeadihg741wyxz"));
 }
 
+static void imperfect_nests_and_scopes_privatise(void) {
+  int rows[3] = {0}, cells = 0, j = -1, start[2] = {1, 2};
+#pragma omp parallel num_threads(3) reduction(+ : cells)
+  {
+#pragma omp for collapse(2)
+    for (int i = 0; i < 3; i++) {
+      rows[i] = 1;
+      for (j = 0; j < 4; j++)
+        cells++;
+    }
+#pragma omp scope firstprivate(start)
+    cells += start[0] += start[1];
+  }
+  CHECK(cells == 12 + 3 * 3 && rows[2] == 1 && j == -1 && start[0] == 1);
+}
+
 static void newer_dependences_order_tasks(void) {
   int x = 0, last = 0, steps = 0;
 #pragma omp parallel num_threads(3)
@@ -115,6 +131,7 @@ int main(void) {
   variants_are_chosen(0);
   variants_are_chosen(1);
   loops_are_transformed();
+  imperfect_nests_and_scopes_privatise();
   newer_dependences_order_tasks();
   puts("ok");
 }

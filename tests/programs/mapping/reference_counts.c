@@ -1,4 +1,5 @@
 // When items are created, copied and removed, and how pointers find them.
+// unchecked: it reads stale copies on purpose
 #include "check.h"
 
 static void copies_happen_at_the_first_and_last_reference(void) {

@@ -26,5 +26,13 @@ int main(void) {
   }
   CHECK(on_device && mapped == 3 && copied == 0 && calls == 12);
   CHECK(omp_target_is_accessible(first, sizeof *first, 0));
+
+  int host = omp_get_initial_device(), *allocated = omp_target_alloc(sizeof(int), 0);
+  omp_target_memcpy(allocated, &mapped, sizeof(int), 0, 0, 0, host);
+  ++*allocated;
+#pragma omp target data map(close, from : copied)
+  omp_target_memcpy(omp_get_mapped_ptr(&copied, 0), allocated, sizeof(int), 0, 0, 0, 0);
+  omp_target_free(allocated, 0);
+  CHECK(copied == 4);
   puts("ok");
 }

@@ -20,7 +20,7 @@ impl<'a> Rewriter<'a> {
         let allocators = self.make_allocators(directive);
         let depth = self.constructs.len();
         self.constructs.push(DirectiveKind::Target);
-        let mut clauses = vec!["if(target: 0)".to_owned()];
+        let mut clauses = vec!["if(target: 0)".to_owned(), self.collapse(directive, body)];
         for clause in &directive.clauses {
             clauses.extend(self.host_version_clause(directive, clause));
         }

@@ -7,12 +7,16 @@ use ompcc_syntax::ast::{
 };
 
 impl Rewriter<'_> {
-    /// `None` drops the clause. `depend` is left to [`Self::dependences`].
+    /// `None` drops the clause. [`Self::collapse`] and [`Self::dependences`] write their own.
     pub fn clause(&self, directive: &Directive, clause: &Clause) -> Option<String> {
         use ClauseKind::*;
         let first = || clause.arguments.first().map(|it| self.spell(it.tokens));
         match clause.kind {
-            Depend => None,
+            Collapse | Depend => None,
+            Allocate if directive.has_leaf(DirectiveKind::Scope) => None,
+            Firstprivate if directive.has_leaf(DirectiveKind::Scope) => {
+                Some(format!("private({})", self.list(&clause.arguments)))
+            }
             // Hints, and leave to do what the host's tasks and threads do anyway.
             Order | Memscope | Safesync | Threadset | Replayable | GraphId | GraphReset => None,
             Message | Severity if !directive.has_leaf(DirectiveKind::Error) => None,

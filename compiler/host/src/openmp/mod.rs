@@ -5,6 +5,7 @@
 
 mod allocate;
 mod clauses;
+mod collapse;
 mod loops;
 mod metadirective;
 mod variants;
@@ -13,6 +14,7 @@ pub use variants::Variants;
 
 use crate::codes::UNSUPPORTED_ON_HOST;
 use crate::rewriter::Rewriter;
+use crate::tree::items;
 use ompcc_syntax::ast::{
     ClauseKind, DeclareReduction, Directive, DirectiveArgument, DirectiveKind, Initializer,
     ReductionIdentifier, ReductionInitializer, Stmt,
@@ -42,6 +44,7 @@ impl<'a> Rewriter<'a> {
                 self.pragma(directive.span, "parallel if(0)");
                 self.kept_directive(directive, body);
             }
+            Some(Scope) => self.scope(directive, body),
             Some(Interop) => {
                 let message = "'interop' is not supported";
                 self.diagnostics.push(UNSUPPORTED_ON_HOST.at(directive.name_span, message));
@@ -81,18 +84,42 @@ impl<'a> Rewriter<'a> {
     }
 
     fn kept_directive(&mut self, directive: &'a Directive, body: Option<&'a Stmt>) {
+        self.kept_pragma(directive, body);
+        self.body_within(&directive.leaves, body);
+    }
+
+    fn kept_pragma(&mut self, directive: &Directive, body: Option<&Stmt>) {
         let tokens = self.locate(directive.tokens);
         let is_understood = !directive.leaves.is_empty() && directive.errors.is_empty();
         if !is_understood && self.input.tokens[tokens.start].kind == TokenKind::PragmaStart {
-            self.copy(tokens);
-            return self.body_within(&directive.leaves, body);
+            return self.copy(tokens);
         }
         let clauses = directive.clauses.iter().filter_map(|it| self.clause(directive, it));
         let clauses = clauses.collect::<Vec<_>>().join(" ");
         let (argument, dependences) = (self.argument(directive), self.dependences(directive));
-        let name = directive.name();
-        self.pragma(directive.span, &format!("{name}{argument} {clauses} {dependences}"));
+        let (name, collapse) = (directive.name(), self.collapse(directive, body));
+        self.pragma(
+            directive.span,
+            &format!("{name}{argument} {clauses} {collapse} {dependences}"),
+        );
+    }
+
+    /// gcc's `scope` has only `private`, so each thread carries the values in by hand.
+    fn scope(&mut self, directive: &'a Directive, body: Option<&'a Stmt>) {
+        let (mut save, mut restore) = (String::new(), String::new());
+        for item in items(directive, ClauseKind::Firstprivate) {
+            let (variable, saved) = (self.spell(item.tokens), self.fresh_name("saved"));
+            let copy = |to: &str, from: &str| {
+                format!("__builtin_memcpy((void *)&{to}, (void *)&{from}, sizeof {saved});")
+            };
+            save += &format!("char {saved}[sizeof {variable}]; {}", copy(&saved, &variable));
+            restore += &copy(&variable, &saved);
+        }
+        self.emit(directive.span, &format!("{{ {save}"));
+        self.kept_pragma(directive, body);
+        self.emit(directive.span, &format!("{{ {restore}"));
         self.body_within(&directive.leaves, body);
+        self.printer.text("} }");
     }
 
     /// What stands in parentheses after a directive's name.

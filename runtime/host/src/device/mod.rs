@@ -30,10 +30,15 @@ pub struct Device {
     pub shared: &'static Shared,
     pub table: Mutex<Table>,
     /// What `omp_target_alloc` has handed out, by address.
-    pub user_allocations: Mutex<BTreeMap<u64, Allocation>>,
+    pub user_memory: Mutex<BTreeMap<usize, UserMemory>>,
     modules: Mutex<module::Modules>,
     queues: Mutex<queue::Queues>,
     pool: pool::Pool,
+}
+
+pub enum UserMemory {
+    Device(Allocation),
+    Pinned(&'static mut [u8]),
 }
 
 impl Device {
@@ -47,7 +52,7 @@ impl Device {
             settings: DeviceSettings::from_environment(number)?,
             shared,
             table: Mutex::default(),
-            user_allocations: Mutex::default(),
+            user_memory: Mutex::default(),
             modules: Mutex::default(),
             queues: Mutex::default(),
             pool: pool::Pool::default(),

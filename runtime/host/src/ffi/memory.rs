@@ -6,8 +6,9 @@
 use super::or_stop;
 use super::routines::{FAILURE, SUCCESS, begin};
 use crate::construct::{Dimension, rows};
-use crate::device::Queue;
+use crate::device::{Queue, UserMemory};
 use crate::host_memory::HostBytes;
+use crate::runtime::Runtime;
 use crate::{Result, libc, lock};
 use std::ffi::c_int;
 
@@ -19,27 +20,38 @@ extern "C" fn omp_target_alloc(bytes: usize, device: c_int) -> usize {
     if bytes == 0 {
         return 0;
     }
-    let Some(queue) = begin("omp_target_alloc", device) else {
+    let Some((Queue { device, .. }, is_pinned)) = &supplier("omp_target_alloc", device) else {
         return libc::malloc(bytes) as usize;
     };
-    let Ok(allocation) = queue.device.allocate(bytes) else { return 0 };
-    let address = allocation.address;
-    lock(&queue.device.user_allocations).insert(address, allocation);
-    address as usize
+    let allocated = if *is_pinned {
+        device
+            .backend
+            .allocate_pinned(bytes)
+            .map(|it| (it.as_ptr() as usize, UserMemory::Pinned(it)))
+    } else {
+        device.allocate(bytes).map(|it| (it.address as usize, UserMemory::Device(it)))
+    };
+    let Ok((address, memory)) = allocated else { return 0 };
+    lock(&device.user_memory).insert(address, memory);
+    address
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn omp_target_free(address: usize, device: c_int) {
+unsafe extern "C" fn omp_target_free(address: usize, number: c_int) {
     let place = "omp_target_free";
     if address == 0 {
         return;
     }
-    let Some(queue) = begin(place, device) else { return unsafe { libc::free(address as _) } };
-    let allocation = lock(&queue.device.user_allocations).remove(&(address as u64));
-    let allocation = allocation.ok_or_else(|| {
-        format!("{address:#x} is not from omp_target_alloc on device {device}, or is already free")
-    });
-    or_stop(place, allocation.and_then(|allocation| queue.device.release(allocation)));
+    let Some((Queue { device, .. }, _)) = &supplier(place, number) else {
+        return unsafe { libc::free(address as _) };
+    };
+    let memory = lock(&device.user_memory).remove(&address);
+    let outcome = match memory {
+        Some(UserMemory::Device(allocation)) => device.release(allocation),
+        Some(UserMemory::Pinned(memory)) => device.backend.free_pinned(memory),
+        None => Err(format!("{address:#x} is not in use from omp_target_alloc on device {number}")),
+    };
+    or_stop(place, outcome);
 }
 
 #[unsafe(no_mangle)]
@@ -50,7 +62,7 @@ unsafe extern "C" fn omp_target_memset(
     device: c_int,
 ) -> usize {
     let place = "omp_target_memset";
-    match begin(place, device) {
+    match holder(place, device, to) {
         _ if bytes == 0 => {}
         Some(mut queue) => {
             or_stop(place, queue.fill(to as u64, byte as u8, bytes).and_then(|()| queue.wait()));
@@ -120,10 +132,12 @@ unsafe fn copy(
     routine: &'static str,
     devices: [c_int; 2],
     bytes: usize,
-    mut rows: impl Iterator<Item = [usize; 2]>,
+    rows: impl Iterator<Item = [usize; 2]>,
 ) -> c_int {
+    let mut rows = rows.peekable();
+    let Some(&first) = rows.peek().filter(|_| bytes > 0) else { return SUCCESS };
     let host = |address| unsafe { HostBytes::new(address, bytes) };
-    let outcome = match devices.map(|device| begin(routine, device)) {
+    let outcome = match [0, 1].map(|side| holder(routine, devices[side], first[side])) {
         [None, None] => {
             rows.for_each(|[to, from]| unsafe { (to as *mut u8).copy_from(from as _, bytes) });
             Ok(())
@@ -143,6 +157,29 @@ unsafe fn copy(
     };
     or_stop(routine, outcome);
     SUCCESS
+}
+
+/// The device that allocates for a device number, and whether it gives pinned host memory; or `None`
+/// for `malloc`. Programs that require `unified_address` hand kernels what they get for the host.
+fn supplier(routine: &'static str, device: c_int) -> Option<(Queue<'static>, bool)> {
+    if let Some(queue) = begin(routine, device) {
+        return has_own_memory(&queue).then_some((queue, false));
+    }
+    let first = or_stop(routine, Runtime::get()).devices.first()?;
+    let is_pinned = first.shared.unified_address && !first.shared.unified_shared_memory;
+    is_pinned.then(|| (or_stop(routine, first.begin(routine)), true))
+}
+
+/// With unified shared memory the host must be able to use what `omp_target_alloc` gives.
+fn has_own_memory(queue: &Queue) -> bool {
+    !queue.device.shared.unified_shared_memory
+}
+
+/// A queue on the device whose memory holds `address`, or `None` if the host's does.
+fn holder(routine: &'static str, device: c_int, address: usize) -> Option<Queue<'static>> {
+    begin(routine, device).filter(|queue| {
+        has_own_memory(queue) || lock(&queue.device.table).has_device_address(address as u64)
+    })
 }
 
 fn relay(

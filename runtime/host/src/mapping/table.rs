@@ -129,6 +129,12 @@ impl Table {
         }
     }
 
+    pub fn has_device_address(&self, address: u64) -> bool {
+        let holds =
+            |entry: &Entry| address.wrapping_sub(entry.device_address()) < entry.host.len() as u64;
+        self.entries.values().any(holds)
+    }
+
     pub fn variables(&self) -> impl Iterator<Item = &Variable> {
         self.variables.values()
     }
