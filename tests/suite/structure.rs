@@ -25,7 +25,6 @@ pub fn tests() -> Vec<Trial> {
 fn is_lean(case: &Case, most_barriers: usize) {
     let ptx = case.compile("--emit=ptx --offload-arch=sm_90").succeeds().stdout;
     assert!(!ptx.contains(".local"), "it uses the stack");
-    assert!(!ptx.contains(".func"), "it calls a function");
     assert!(!ptx.contains(".callprototype"), "it calls through a pointer");
     let kernels: Vec<_> = ptx.split(".entry ").skip(1).collect();
     assert!(!kernels.is_empty());

@@ -94,7 +94,7 @@ impl<'a> HostBuild<'a> {
         carries_ir: bool,
     ) -> Result<(String, Option<Unit>)> {
         let source = self.session.source(path, Some(self.host))?;
-        let split = self.session.split(source, output)?;
+        let split = self.session.split(source, output, self.host)?;
         dependencies::write_beside(self.session, source, output)?;
         let section =
             split.unit.as_ref().filter(|_| carries_ir).map(embedded_in_c).unwrap_or_default();

@@ -55,7 +55,7 @@ fn host_code(session: Session) -> Result<String> {
     let paths = session.build.sources()?;
     let host = HostCompiler::find(session.build)?;
     let rewritten =
-        |path: &String| Ok(session.split(session.source(path, Some(&host))?, "")?.host_code);
+        |path: &String| Ok(session.split(session.source(path, Some(&host))?, "", &host)?.host_code);
     paths.iter().map(rewritten).collect()
 }
 

@@ -51,7 +51,7 @@ impl<'db> Session<'db> {
         Ok(Unit::new(fragment.module, self.build.device.clone(), &identity))
     }
 
-    pub fn split(self, source: Source<'db>, output: &str) -> Result<Split> {
+    pub fn split(self, source: Source<'db>, output: &str, host: &HostCompiler) -> Result<Split> {
         let unit = self.unit(source, output)?;
         let preprocessed = queries::preprocessed(self.db, source);
         let variables = unit.module.globals.values().filter(|variable| variable.host_visible);
@@ -62,6 +62,7 @@ impl<'db> Session<'db> {
             functions: &queries::functions_with_directives(self.db, source),
             device_variables: &variables.map(|it| ompcc_lower::c_name(it.name)).collect::<Vec<_>>(),
             unit_id: unit.id,
+            is_for_gcc: host.is_gcc(),
         });
         self.report(&rewritten.diagnostics)?;
         let is_needed = rewritten.uses_device || unit.module != Module::default();

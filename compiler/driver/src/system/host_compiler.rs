@@ -11,11 +11,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-/// Both compilers keep quiet about these only while they can see comments, layout and macros.
+/// Both compilers keep quiet about these only while they can see comments, layout, macros and includes.
 const MISLED_GCC: [&str; 3] =
     ["-Wno-implicit-fallthrough", "-Wno-misleading-indentation", "-Wno-tautological-compare"];
-const MISLED_CLANG: [&str; 5] = [
+const MISLED_CLANG: [&str; 7] = [
     "-Wno-gnu-line-marker",
+    "-Wno-unused-function",
+    "-Wno-unused-const-variable",
     "-Wno-parentheses-equality",
     "-Wno-self-assign",
     "-Wno-unused-value",
@@ -42,6 +44,10 @@ pub struct HostCompiler {
 }
 
 impl HostCompiler {
+    pub fn is_gcc(&self) -> bool {
+        self.family == Family::Gcc
+    }
+
     /// Asks for its macros and folders: system headers only work when read as it would read them.
     pub fn find(build: &Build) -> Result<HostCompiler> {
         let program = build.host_cc.clone();
