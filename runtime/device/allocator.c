@@ -1,8 +1,6 @@
 // OpenMP's memory allocators. Every memory space is the device's heap, which all threads can reach.
-#include "runtime.h"
+#include "../../stdlib/libc/libc.h"
 #include <omp.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { HEAP_ALIGNMENT = 16 };
 

@@ -73,7 +73,10 @@ static void loops(void) {
       top = i * j > top ? i * j : top;
     rows[i] = top;
   }
-  EXPECT(total, 9900);
+#pragma omp target parallel loop reduction(+ : total)
+  for (int i = 0; i < 1000; i++)
+    total += 2;
+  EXPECT(total, 11900);
   EXPECT(inner, 750);
   EXPECT(rows[5], 245);
 }

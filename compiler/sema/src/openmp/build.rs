@@ -101,6 +101,13 @@ pub fn find<'a, T>(stmt: &'a Stmt, mut pick: impl FnMut(Node<'a>) -> Option<T>) 
     found
 }
 
+/// How many nodes there are, at and below this one.
+pub fn size(node: Node) -> u64 {
+    let mut nodes = 0;
+    node.walk(&mut |_| nodes += 1);
+    nodes
+}
+
 pub fn contains<'a>(stmt: &'a Stmt, mut is_wanted: impl FnMut(Node<'a>) -> bool) -> bool {
     find(stmt, |node| is_wanted(node).then_some(())).is_some()
 }

@@ -68,7 +68,7 @@ impl Checker<'_> {
                 nest.inner_counters.push(canonical.counter);
             }
             stmt = build::unbraced(&header.body);
-            if let Some(exit) = break_in(stmt).filter(|_| level > 0) {
+            if let Some(exit) = break_in(stmt) {
                 return Err(LOOP_FORM.at(exit, "'break' cannot leave an OpenMP loop").into());
             }
         }

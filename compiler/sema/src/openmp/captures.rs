@@ -111,7 +111,7 @@ impl Checker<'_> {
     }
 
     /// How the variable comes to be on the device, if it is there with no help from the region.
-    fn residence(&self, item: &Item) -> Option<DeviceSymbolKind> {
+    pub(super) fn residence(&self, item: &Item) -> Option<DeviceSymbolKind> {
         let (is_team_local, declared) = match item.variable {
             Variable::Local(id) => {
                 (matches!(&self.local(id).storage, Storage::Static(it) if it.is_block_shared), None)

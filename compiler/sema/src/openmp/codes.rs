@@ -26,6 +26,7 @@ pub const WARNING_DIRECTIVE: Code = Code::warning(500);
 pub const NOT_COPIED_BACK: Code = Code::warning(501);
 pub const BARE_POINTER_MAP: Code = Code::warning(502);
 pub const MISSING_REDUCTION: Code = Code::warning(503);
+pub const UNDECLARED_GLOBAL: Code = Code::warning(504);
 
 /// Refuses valid OpenMP that has no device implementation.
 pub fn unsupported(span: Span, what: impl std::fmt::Display) -> Diagnostic {

@@ -25,6 +25,8 @@ pub(crate) struct State {
     pub(super) team_reductions: Vec<ReductionItem>,
     /// The variable and the directive of each mapper whose clauses are being checked.
     pub(super) open_mappers: Vec<(Symbol, Span)>,
+    /// How many times more than once the enclosing metadirectives have this statement checked.
+    pub(super) extra_copies: usize,
     pub(super) lost_writes: Vec<LostWrite>,
     /// The types of the globals that blocks declare, which a region may use after such a block.
     pub block_externs: FxHashMap<Symbol, Type>,
@@ -51,6 +53,11 @@ impl State {
         let all = self.enclosing.iter().rev();
         all.flat_map(|it| it.directive.leaves.iter().rev().map(move |leaf| (*leaf, it)))
             .filter(|(leaf, _)| !matches!(leaf, Assume | Nothing | TargetData))
+    }
+
+    /// The same, but only those inside any `target`.
+    pub(super) fn device_leaves(&self) -> impl Iterator<Item = (DirectiveKind, &Enclosing)> {
+        self.leaves().take_while(|(leaf, _)| *leaf != DirectiveKind::Target)
     }
 }
 

@@ -11,6 +11,7 @@ use ompcc_source::{Span, Symbol};
 use ompcc_syntax::ast::{
     self, Clause, ClauseKind, Directive, DirectiveArgument, DirectiveKind, Keyword,
 };
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// The handles of `omp_cgroup_mem_alloc` and `omp_pteam_mem_alloc` in `omp.h`.
@@ -26,6 +27,8 @@ pub struct Declarations {
     pub(super) variants: Variants,
     /// Whether some function has a `loop` that binds to its caller's parallel region.
     pub(super) has_orphaned_loop: bool,
+    /// The globals that some function of the file changes.
+    pub(super) changed_globals: FxHashSet<Symbol>,
     definitions: Vec<Definition>,
     /// The `begin declare target` regions that have not ended.
     open_regions: Vec<DeviceSymbol>,
@@ -106,6 +109,7 @@ impl Checker<'_> {
 
     /// Notes a function's definition, and gives the name that the device knows it by.
     pub(crate) fn openmp_defined(&mut self, function: &ast::FunctionDefinition) -> ast::Name {
+        self.note_changed_globals(function);
         let declarations = &mut self.file.to_mut().openmp;
         declarations.has_orphaned_loop |=
             function.has_directives && plan::has_orphaned_loop(&function.body);

@@ -4,6 +4,7 @@ use super::codes::{self, BAD_MAP_TYPE, BAD_MAPPER};
 use super::declarations::{Definition, DefinitionKind};
 use super::{Item, Locator, Map, MapModifiers, MapType, Mapper, Reason, Root, Selector};
 use crate::check::{Checked, Checker};
+use crate::hir::Variable;
 use crate::types::Type;
 use ompcc_source::{Diagnostic, Span, Symbol};
 use ompcc_syntax::ast::{
@@ -105,20 +106,9 @@ impl Checker<'_> {
         let part = member.map_or(&item.ty, |(_, ty)| ty);
         let steps = member.map(|(name, _)| Selector::Member(name)).into_iter().collect();
         let mapper = self.default_mapper(part, item.span);
-        Map {
-            locator: Locator {
-                root: Root::Variable(item.name),
-                steps,
-                tokens: None,
-                span: item.span,
-            },
-            ty: if part.is_const() { ty.without_copy_back() } else { ty },
-            modifiers: MapModifiers::default(),
-            iterators: vec![],
-            mapper: self.recover(mapper).flatten(),
-            reason,
-        }
-        .by_element(part)
+        let ty = if part.is_const() { ty.without_copy_back() } else { ty };
+        let mapper = self.recover(mapper).flatten();
+        Map { ty, mapper, reason, ..Map::implied(item.name, steps, item.span) }.by_element(part)
     }
 
     fn named_mapper(&mut self, name: ast::Name, ty: &Type) -> Checked<Arc<Mapper>> {
@@ -141,13 +131,9 @@ impl Checker<'_> {
             return self.declared_mapper(&definition, span).map(Some);
         }
         let variable = Symbol::from("__ompcc_whole");
-        let whole = Item {
-            variable: crate::hir::Variable::Global(variable),
-            name: variable,
-            ty: Type::CHAR,
-            span,
-        };
-        let mut maps = vec![self.implicit_map(&whole, None, MapType::Tofrom, Reason::Aggregate)];
+        let whole =
+            Item { variable: Variable::Global(variable), name: variable, ty: record.clone(), span };
+        let mut maps = vec![Map::implied(variable, vec![], span)];
         for field in record.fields() {
             let member = field.name.map(|name| {
                 self.implicit_map(
@@ -173,16 +159,32 @@ impl Checker<'_> {
             return Err(codes::unsupported(span, "a mapper that uses itself").into());
         }
         self.openmp.open_mappers.push((variable.symbol, directive.span));
-        let maps = self.where_defined(definition, |checker| {
+        let mut maps = self.where_defined(definition, |checker| {
             checker.declare_local(variable.symbol, checker.complete(&definition.ty), variable.span);
             checker.explicit_maps(directive)
         });
+        let is_stored = |map: &Map| !map.locator.steps.iter().any(|step| step.is_through_pointer());
+        if !maps.iter().any(is_stored) {
+            // The device needs the struct itself to find what its members point to.
+            maps.insert(0, Map::implied(variable.symbol, vec![], span));
+        }
         self.openmp.open_mappers.pop();
         Ok(Arc::new(Mapper { declared_at: Some(directive.span), variable: variable.symbol, maps }))
     }
 }
 
 impl Map {
+    fn implied(variable: Symbol, steps: Vec<Selector>, span: Span) -> Map {
+        Map {
+            locator: Locator { root: Root::Variable(variable), steps, tokens: None, span },
+            ty: MapType::Tofrom,
+            modifiers: MapModifiers::default(),
+            iterators: vec![],
+            mapper: None,
+            reason: Reason::Aggregate,
+        }
+    }
+
     /// Where a mapper applies to the elements of an array, makes the locator step down to them.
     fn by_element(mut self, mut ty: &Type) -> Map {
         while let Some(array) = ty.as_array().filter(|_| self.mapper.is_some()) {

@@ -53,7 +53,9 @@ impl Checker<'_> {
         directive: &Directive,
         body: Option<&ast::Stmt>,
     ) -> Stmt {
-        let is_ours = self.openmp.target().is_some() || is_offload(directive);
+        let is_ours = self.openmp.target().is_some()
+            || is_offload(directive)
+            || directive.has_leaf(DirectiveKind::DeclareTarget);
         self.reporting(is_ours, |checker| {
             checker.check_clauses(directive);
             checker.check_nesting(Site { directive, body });
@@ -76,7 +78,10 @@ impl Checker<'_> {
             Critical => Ok(self.critical(site)),
             Barrier => Ok(Construct::Barrier.at(site.directive.span)),
             Flush => Ok(self.flush(site.directive)),
-            Metadirective => Ok(self.metadirective(site)),
+            Metadirective => {
+                let chosen = self.metadirective(site);
+                Ok(self.recover(chosen).unwrap_or_else(|| self.plain_body(site)))
+            }
             Error => self.error_directive(site.directive),
             // Tasks run at once, ordered loops run in order, and cancellation is never enabled.
             Taskwait | Taskyield | Depobj | Ordered | Scan | Cancel | CancellationPoint

@@ -82,7 +82,8 @@ impl State {
 
     fn critical_fault(&self, critical: &Directive) -> Option<Diagnostic> {
         let name = simple::critical_name(critical);
-        let mut outer = self.leaves().filter(|(leaf, _)| *leaf == Critical).map(|(_, it)| it);
+        let mut outer =
+            self.device_leaves().filter(|(leaf, _)| *leaf == Critical).map(|(_, it)| it);
         let outer = outer.find(|outer| simple::critical_name(&outer.directive) == name)?;
         Some(
             nested_in(critical, Critical, outer)

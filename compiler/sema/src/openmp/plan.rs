@@ -23,6 +23,12 @@ impl Checker<'_> {
         let parent = outer.last().copied().or_else(|| self.parent_leaf());
         let is_spreadable = || !self.writes_shared_scalar(sharing, iteration);
         let has_idle_threads = matches!(parent, Some(Target | Distribute));
+        if is_whole_kernel(directive, iteration)
+            && is_spreadable()
+            && !self.may_need_threads(iteration)
+        {
+            return vec![Target, Teams, Distribute, Parallel, For];
+        }
         let replacement: &[DirectiveKind] = match (*last, binding(directive, parent)) {
             (Loop, Some(Keyword::Teams))
                 if self.may_need_threads(iteration) || !is_spreadable() =>
@@ -77,6 +83,20 @@ impl Checker<'_> {
     }
 }
 
+/// Whether a `loop` is all that its kernel does, and cannot tell how many teams run it.
+fn is_whole_kernel(directive: &Directive, iteration: &Iteration) -> bool {
+    use ClauseKind::{Bind, NumThreads};
+    matches!(directive.leaves[..], [Target, Loop] | [Target, Parallel, Loop])
+        && [Bind, NumThreads].iter().all(|kind| directive.clause(*kind).is_none())
+        && !iteration.asks_runtime()
+}
+
+impl Iteration<'_> {
+    fn asks_runtime(&self) -> bool {
+        self.uses.functions.keys().any(|name| name.as_str().starts_with("omp_"))
+    }
+}
+
 /// Whether threads can stand in for the lanes of `distribute simd`. Its iterations may go to any
 /// team already, so none can depend on another unless a clause says how they are dealt out.
 fn suits_threads(directive: &Directive, iteration: &Iteration) -> bool {
@@ -86,9 +106,9 @@ fn suits_threads(directive: &Directive, iteration: &Iteration) -> bool {
         |it: &Private| iteration.uses.variables.get(&it.item.variable).is_some_and(may_change);
     let keeps_state =
         has(Firstprivate) && iteration.privates.iter().any(|it| it.is_first && is_changed(it));
-    let asks_runtime =
-        iteration.uses.functions.keys().any(|name| name.as_str().starts_with("omp_"));
-    !(keeps_state || asks_runtime || [Safelen, DistSchedule, Linear].into_iter().any(has))
+    !(keeps_state
+        || iteration.asks_runtime()
+        || [Safelen, DistSchedule, Linear].into_iter().any(has))
 }
 
 /// What a `loop` construct binds to (OpenMP 5.2 section 11.7.1), if that is defined.

@@ -122,7 +122,7 @@ impl Checker<'_> {
     /// construct. No team could count on seeing the result any earlier.
     fn reduce_among_teams(&mut self, directive: &Directive, item: &ReductionItem) {
         let variable = item.base.variable;
-        let Some((Teams, teams)) = self.openmp.leaves().next() else {
+        let Some((Teams, teams)) = self.openmp.target().and(self.openmp.leaves().next()) else {
             if directive.has_leaf(Loop) {
                 self.report(codes::unsupported(
                     item.base.span,

@@ -168,9 +168,7 @@ fn iteration(nest: &Nest, indices: impl IntoIterator<Item = Expr>) -> Stmt {
 }
 
 fn copies(nest: &Nest, count: u64, copy: impl Fn(u64) -> Stmt) -> Option<Stmt> {
-    let mut nodes = 0u64;
-    Node::Stmt(&nest.body).walk(&mut |_| nodes += 1);
-    let fits = nodes.saturating_mul(count) <= MOST_UNROLLED_NODES;
+    let fits = build::size(Node::Stmt(&nest.body)).saturating_mul(count) <= MOST_UNROLLED_NODES;
     fits.then(|| build::block((0..count).map(copy).collect(), nest.body.span))
 }
 

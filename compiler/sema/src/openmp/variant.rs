@@ -2,14 +2,20 @@
 //! offload passes fold once the GPU is known.
 
 use super::codes::{self, HOST_ONLY_FUNCTION};
-use super::selector::{self, Condition, Setting};
+use super::selector::{self, Candidate, Condition, Setting};
 use super::{DeviceType, Site, build, declarations};
 use crate::check::{Checked, Checker};
-use crate::hir::{Callee, Comparison, Expr, ExprKind, LogicalOperator, Stmt};
+use crate::hir::{Callee, Comparison, Expr, ExprKind, LogicalOperator, Node, Stmt, Uses};
 use crate::types::{Length, Type};
 use ompcc_source::{Span, Symbol};
 use ompcc_syntax::ast::{self, ClauseKind, Directive, DirectiveKind, TraitSelector};
 use rustc_hash::FxHashMap;
+
+/// Each variant gets a copy of its statement or call, so nested ones multiply.
+const MOST_COPIES: usize = 256;
+const MOST_COPIED_NODES: u64 = 100_000;
+
+type Choice<'a> = Candidate<'a, Option<&'a Directive>>;
 
 /// The function variants that a file declares.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -74,42 +80,85 @@ impl Variants {
 }
 
 impl Checker<'_> {
-    pub(super) fn metadirective(&mut self, Site { directive, body }: Site) -> Stmt {
+    pub(super) fn metadirective(&mut self, Site { directive, body }: Site) -> Checked<Stmt> {
+        let mut arms = vec![];
+        for variant in self.possible_variants(directive) {
+            let condition = self.conditions(&variant.conditions, directive.span)?;
+            if condition.as_integer() != Some(0) || variant.choice.is_some_and(super::is_offload) {
+                arms.push((condition, variant));
+            }
+        }
+        let certain =
+            arms.iter().take_while(|(condition, _)| condition.as_integer() != Some(1)).count();
+        arms.truncate(certain + 1);
+        self.check_arms(directive, &arms)?;
+
+        let outer_copies = self.openmp.extra_copies;
+        self.openmp.extra_copies = (outer_copies + 1) * arms.len() - 1;
+        let mut chain = None;
+        for (condition, variant) in arms.into_iter().rev() {
+            let stmt = self.variant_statement(variant.choice, body, directive.span);
+            chain =
+                Some(if chain.is_none() { stmt } else { build::if_then(condition, stmt, chain) });
+        }
+        self.openmp.extra_copies = outer_copies;
+        Ok(chain.unwrap_or_else(|| build::nothing(directive.span)))
+    }
+
+    fn possible_variants<'a>(&mut self, directive: &'a Directive) -> Vec<Choice<'a>> {
         self.check_scores(directive.clauses.iter().flat_map(selector::selector_of));
         let constructs = self.device_constructs();
-        let requirements = self.file.openmp.requirements.clone();
-        let setting =
-            Setting { is_device: true, constructs: &constructs, requirements: &requirements };
+        let requirements = &self.file.openmp.requirements;
+        let setting = Setting { is_device: true, constructs: &constructs, requirements };
         let mut variants = selector::metadirective_variants(directive, setting);
         if self.openmp.target().is_none() {
-            // The host's choice may have other constructs around it, so any variant may be its.
+            // The host makes its own choice, and needs a kernel for any that offloads.
             let offloads = selector::all_variants(directive).filter(|it| super::is_offload(it));
             let never = [Condition::TargetDevice { number: None, is_gpu: None }];
-            let offloads = offloads
-                .map(|it| selector::Candidate { conditions: never.to_vec(), choice: Some(it) });
-            variants.splice(0..0, offloads);
+            variants.splice(
+                0..0,
+                offloads.map(|it| Candidate { conditions: never.to_vec(), choice: Some(it) }),
+            );
         }
-        let mut chain = None;
-        for variant in variants.into_iter().rev() {
-            let condition = self.conditions(&variant.conditions, directive.span);
-            let is_for_host = variant.choice.is_some_and(super::is_offload);
-            let Some(condition) =
-                self.recover(condition).filter(|it| is_for_host || it.as_integer() != Some(0))
-            else {
-                continue;
-            };
-            let stmt = match (variant.choice, body) {
-                (Some(choice), _) => self.openmp_statement(choice, body),
-                (None, Some(body)) => self.structured_block(body, false),
-                (None, None) => build::nothing(directive.span),
-            };
-            chain = Some(if variant.conditions.is_empty() {
-                stmt
-            } else {
-                build::if_then(condition, stmt, chain)
-            });
+        variants
+    }
+
+    fn check_arms(&self, directive: &Directive, arms: &[(Expr, Choice)]) -> Checked<()> {
+        let is_dynamic =
+            |(condition, _): &(Expr, Choice)| !Uses::of_expr(condition).variables.is_empty();
+        let is_teams = |(_, arm): &(Expr, Choice)| {
+            arm.choice.is_some_and(|it| it.leaves[0] == DirectiveKind::Teams)
+        };
+        let what = if (self.openmp.extra_copies + 1) * arms.len() > MOST_COPIES {
+            format!("a statement with over {MOST_COPIES} combinations of variants")
+        } else if self.openmp.target().is_some()
+            && arms.iter().any(is_dynamic)
+            && arms.iter().any(is_teams)
+        {
+            "a choice at run time of whether to start teams".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(codes::unsupported(directive.name_span, what).into())
+    }
+
+    fn variant_statement(
+        &mut self,
+        choice: Option<&Directive>,
+        body: Option<&ast::Stmt>,
+        span: Span,
+    ) -> Stmt {
+        use DirectiveKind::{Barrier, Error, Flush};
+        let mut stmts = vec![];
+        match choice {
+            Some(choice) if matches!(choice.leaves[0], Barrier | Flush | Error) => {
+                stmts.push(self.openmp_statement(choice, None));
+            }
+            Some(choice) => return self.openmp_statement(choice, body),
+            None => {}
         }
-        chain.unwrap_or_else(|| build::nothing(directive.span))
+        stmts.extend(body.map(|body| self.structured_block(body, false)));
+        build::block(stmts, span)
     }
 
     /// Redirects a direct call to the variant that the device is to run.
@@ -119,6 +168,13 @@ impl Checker<'_> {
         let Some(variants) = self.file.openmp.variants.by_base.get(&base).cloned() else {
             return self.call_on_device(call, base);
         };
+        if build::size(Node::Expr(&call)) > MOST_COPIED_NODES {
+            return Err(codes::unsupported(
+                call.span,
+                "so deep a nest of calls that have variants",
+            )
+            .into());
+        }
         self.check_scores(variants.iter().flat_map(|it| &it.selector));
         let constructs = self.device_constructs();
         let requirements = self.file.openmp.requirements.clone();
@@ -153,11 +209,7 @@ impl Checker<'_> {
 
     /// The construct set of device code, which starts at `target` even in a function of its own.
     fn device_constructs(&self) -> Vec<DirectiveKind> {
-        let inner = self
-            .openmp
-            .leaves()
-            .map(|(leaf, _)| leaf)
-            .take_while(|it| *it != DirectiveKind::Target);
+        let inner = self.openmp.device_leaves().map(|(leaf, _)| leaf);
         let mut constructs: Vec<_> = inner.chain([DirectiveKind::Target]).collect();
         constructs.reverse();
         constructs

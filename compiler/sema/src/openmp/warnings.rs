@@ -1,12 +1,12 @@
 //! Warnings about the classic slips, each only where the program is all but certainly wrong.
 
-use super::codes::{BARE_POINTER_MAP, MISSING_REDUCTION, NOT_COPIED_BACK};
+use super::codes::{BARE_POINTER_MAP, MISSING_REDUCTION, NOT_COPIED_BACK, UNDECLARED_GLOBAL};
 use super::sharing::{self, Sharing};
-use super::{Capture, Construct, Item, Map, Passing, Private, Reason, Root, build};
+use super::{Capture, Construct, Item, Map, Passing, Private, Reason, Root, build, locator};
 use crate::check::Checker;
 use crate::hir::{BinaryOperator, Expr, ExprKind, Node, Stmt, StmtKind, Uses, Variable};
 use ompcc_source::Span;
-use ompcc_syntax::ast::{ClauseKind, Directive, DirectiveKind};
+use ompcc_syntax::ast::{self, ClauseKind, Directive, DirectiveKind};
 
 /// A change that a target region makes to its own copy of a scalar.
 pub struct LostWrite {
@@ -55,7 +55,7 @@ impl Checker<'_> {
         }
     }
 
-    fn is_one(&self, clause: &ompcc_syntax::ast::Clause) -> bool {
+    fn is_one(&self, clause: &ast::Clause) -> bool {
         matches!(&clause.arguments[..], [value] if super::selector::score_of(value) == Some(1))
     }
 
@@ -113,8 +113,61 @@ impl Checker<'_> {
         }));
     }
 
-    /// Warns where the host's next use of such a scalar reads it.
     pub(crate) fn openmp_finish_function(&mut self, body: &Stmt) {
+        self.warn_of_lost_writes(body);
+        if !self.file.openmp.changed_globals.is_empty() {
+            self.warn_of_undeclared_globals(body);
+        }
+    }
+
+    /// Goes by names alone, so a local that hides a global counts too.
+    pub(super) fn note_changed_globals(&mut self, function: &ast::FunctionDefinition) {
+        use ast::UnaryOp::*;
+        if function.span.is_embedded() {
+            return;
+        }
+        ast::Node::Stmt(&function.body).walk(&mut |node| {
+            if let ast::Node::Expr(expr) = node
+                && let ast::ExprKind::Assign { target, .. }
+                | ast::ExprKind::Unary(
+                    AddressOf | PreIncrement | PreDecrement | PostIncrement | PostDecrement,
+                    target,
+                ) = &expr.kind
+                && let ast::ExprKind::Name(name) = locator::root_of(target).kind
+                && self
+                    .file
+                    .global(name)
+                    .is_some_and(|it| !it.ty.is_function() && !it.ty.is_const())
+            {
+                self.file.to_mut().openmp.changed_globals.insert(name);
+            }
+            true
+        });
+    }
+
+    /// A called function reads the device's own copy of a global, which nothing keeps up to date
+    /// unless it is declared. The warning counts only if device code does call this function.
+    fn warn_of_undeclared_globals(&mut self, body: &Stmt) {
+        for (variable, usage) in
+            Uses::of_stmt(body).free().filter(|(_, it)| !sharing::may_change(it))
+        {
+            let item = self.item(variable, usage.first);
+            let name = item.name;
+            if item.local().is_none()
+                && self.file.openmp.changed_globals.contains(&name)
+                && self.residence(&item).is_none()
+            {
+                let warning = UNDECLARED_GLOBAL
+                    .at(usage.first, format!("the device has its own '{name}', which the host's changes never reach"))
+                    .note("a 'map' clause reaches only the target region itself, not the functions that it calls")
+                    .help(format!("pass it as an argument, or write '#pragma omp declare target link({name})' and map it"));
+                self.report(warning);
+            }
+        }
+    }
+
+    /// Warns where the host's next use of a scalar that a region changed reads it.
+    fn warn_of_lost_writes(&mut self, body: &Stmt) {
         for LostWrite { item: Item { variable, name, .. }, write, region } in
             std::mem::take(&mut self.openmp.lost_writes)
         {
