@@ -15,6 +15,9 @@ struct fields { unsigned narrow : 31, full : 32; };
 
 static old_style(letter, ratio, count) char letter; float ratio; { return letter + ratio * count; }
 static double unprototyped();
+int strlen(char *);
+int strcmp();
+static int ignores() { return 4; }
 static int (*chosen(int which))() { return which ? old_style : 0; }
 
 static void conversions(void) {
@@ -62,7 +65,7 @@ static void run(void) {
   constants();
   scopes();
   CHECK(old_style('a', 0.5f, 4) == 99 && chosen(one)(1, 2.0, 3) == 7 && unprototyped(1.5f, (char)2) == 3);
-  CHECK(implicit(20) == 21);
+  CHECK(implicit(20) == 21 && ignores(1.0) == 4 && strlen("abc" + one) == 2 && !strcmp("a", "ba" + one));
 }
 
 static double unprototyped(double a, int b) { return a * b; }

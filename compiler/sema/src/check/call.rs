@@ -49,7 +49,10 @@ impl Checker<'_> {
             return Err(codes::INVALID_OPERAND.at(pointer.span, message).into());
         };
         let callee = function_named(&pointer).map_or(Callee::Indirect(pointer), Callee::Direct);
-        self.call_with(callee, &signature, arguments, span)
+        let Some(known) = self.corrected_prototype(&callee, &signature) else {
+            return self.call_with(callee, &signature, arguments, span);
+        };
+        Ok(self.call_with(callee, &Arc::new(known), arguments, span)?.converted(&signature.result))
     }
 
     pub(super) fn call_with(
@@ -105,6 +108,20 @@ impl Checker<'_> {
         }
         let result = self.call_with(callee, &Arc::new(signature), arguments, span)?;
         Ok(if result.ty.is_void() { result } else { result.converted(&declared.result) })
+    }
+
+    /// The library's signature, where old code has its own `int strlen(char *);` or the like.
+    fn corrected_prototype(&self, callee: &Callee, declared: &Signature) -> Option<Signature> {
+        let Callee::Direct(name) = *callee else { return None };
+        if self.is_defined_here(name) {
+            return None;
+        }
+        let known = library_signature(name.as_str())?;
+        let parameters = known.parameters.iter().zip(&declared.parameters);
+        let has_wrong_width = parameters
+            .chain([(&known.result, &declared.result)])
+            .any(|(a, b)| a.is_integer() && b.is_integer() && a.size() != b.size());
+        (has_wrong_width && known.parameters.len() == declared.parameters.len()).then_some(known)
     }
 
     pub(super) fn is_defined_here(&self, name: Symbol) -> bool {
