@@ -27,6 +27,8 @@ pub struct Input<'a> {
     pub device_variables: &'a [Symbol],
     /// Tells this unit from the others of a program; see [`ompcc_abi::bundle::unit_symbol`].
     pub unit_id: u64,
+    /// Whether the host compiler is gcc rather than clang.
+    pub is_for_gcc: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -153,10 +153,9 @@ impl<'a> Rewriter<'a> {
             token.kind = TokenKind::Identifier(*spelling);
             return Some(token);
         }
-        let Some(name) = token.identifier().filter(|_| !self.offloads.is_empty()) else {
-            return Some(token);
-        };
-        if name.as_str() == "register" && !self.names_a_register(index) {
+        let Some(name) = token.identifier() else { return Some(token) };
+        if !self.offloads.is_empty() && name.as_str() == "register" && !self.names_a_register(index)
+        {
             // Constructs take the addresses of variables.
             return None;
         }

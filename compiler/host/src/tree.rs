@@ -2,7 +2,8 @@
 
 use ompcc_source::Symbol;
 use ompcc_syntax::ast::{
-    Clause, ClauseKind, Directive, DirectiveKind, Expr, ExprKind, ModifierKind, Stmt, StmtKind,
+    Clause, ClauseKind, Declaration, Directive, DirectiveKind, Expr, ExprKind, ModifierKind, Stmt,
+    StmtKind,
 };
 
 pub fn argument(directive: &Directive, clause: ClauseKind) -> Option<&Expr> {
@@ -31,7 +32,10 @@ pub fn name_of(expr: &Expr) -> Option<Symbol> {
 }
 
 pub fn declares(stmt: &Stmt, name: Symbol) -> bool {
-    let StmtKind::Declaration(declaration) = &stmt.kind else { return false };
+    matches!(&stmt.kind, StmtKind::Declaration(declaration) if has_declarator(declaration, name))
+}
+
+pub fn has_declarator(declaration: &Declaration, name: Symbol) -> bool {
     let mut names = declaration.declarators.iter().filter_map(|it| it.declarator.name);
     names.any(|declared| declared.symbol == name)
 }

@@ -37,6 +37,7 @@ impl<'a> Rewriter<'a> {
                 format!("void __ompcc_unit(void) __asm__(\"{}\")", unit_symbol(input.unit_id));
             self.emit(span, &format!("{} {record} {hidden};", entry::prototypes()));
         }
+        self.align_globals();
         self.items();
         if uses_device {
             self.registration(span);

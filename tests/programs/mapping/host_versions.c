@@ -97,6 +97,20 @@ static void imperfect_nests_and_scopes_privatise(void) {
   CHECK(cells == 12 + 3 * 3 && rows[2] == 1 && j == -1 && start[0] == 1);
 }
 
+typedef struct {
+  int count, sum;
+} Tally;
+#pragma omp declare reduction(+ : Tally : omp_out = (Tally){omp_out.count + omp_in.count, 0})
+
+static void combiners_hold_compound_literals(void) {
+#pragma omp declare reduction(sum : Tally) combiner(omp_out = (Tally){0, omp_out.sum + omp_in.sum})
+  Tally counted = {0}, summed = {0};
+#pragma omp target parallel for reduction(+ : counted) reduction(sum : summed)
+  for (int i = 0; i < 5; i++)
+    counted.count++, summed.sum += i;
+  CHECK(counted.count == 5 && summed.sum == 10);
+}
+
 static void newer_dependences_order_tasks(void) {
   int x = 0, last = 0, steps = 0;
 #pragma omp parallel num_threads(3)
@@ -132,6 +146,7 @@ int main(void) {
   variants_are_chosen(1);
   loops_are_transformed();
   imperfect_nests_and_scopes_privatise();
+  combiners_hold_compound_literals();
   newer_dependences_order_tasks();
   puts("ok");
 }

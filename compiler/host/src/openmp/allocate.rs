@@ -1,31 +1,44 @@
 //! The `allocate` directive. The host has one kind of memory, so only the alignment matters.
 
 use crate::rewriter::Rewriter;
-use crate::tree::{argument, declares, name_of};
+use crate::tree::{argument, declares, has_declarator, name_of};
 use ompcc_source::Symbol;
-use ompcc_syntax::ast::{ClauseKind, Directive, DirectiveArgument, DirectiveKind, Stmt, StmtKind};
+use ompcc_syntax::ast::{
+    ClauseKind, Directive, DirectiveArgument, DirectiveKind, ItemKind, Stmt, StmtKind,
+};
 
 impl Rewriter<'_> {
-    pub(super) fn align_globals(&mut self, directive: &Directive) {
-        for (name, attribute) in self.alignments(directive) {
-            self.emit(directive.span, &format!("extern __typeof__({name}) {name} {attribute};"));
+    /// Puts the alignments that the file's directives ask for in front of its declarations.
+    pub fn align_globals(&mut self) {
+        let items = &self.input.unit.items;
+        for (position, item) in items.iter().enumerate() {
+            let ItemKind::Directive(directive) = &item.kind else { continue };
+            self.origin = item.tokens.start;
+            for (name, attribute) in self.alignments(directive) {
+                let found = items[..position].iter().rfind(|item| {
+                    matches!(&item.kind, ItemKind::Declaration(it) if has_declarator(it, name))
+                });
+                found.into_iter().for_each(|it| self.put_before(it.tokens.start, &attribute));
+            }
         }
     }
 
-    /// Puts the alignments that a block's directives ask for in front of its declarations.
+    /// The same for a block.
     pub fn align_locals(&mut self, block: &[Stmt]) {
         for (position, stmt) in block.iter().enumerate() {
             let StmtKind::Directive { directive, .. } = &stmt.kind else { continue };
             for (name, attribute) in self.alignments(directive) {
-                let Some(found) = block[..position].iter().rfind(|it| declares(it, name)) else {
-                    continue;
-                };
-                let first = self.locate(found.tokens).start;
-                let written = self.input.tokens[first].text();
-                let spelling = self.respelled.get(&first).map_or(written, |it| it.as_str());
-                self.respelled.insert(first, format!("{attribute} {spelling}").into());
+                if let Some(found) = block[..position].iter().rfind(|it| declares(it, name)) {
+                    self.put_before(self.locate(found.tokens).start, &attribute);
+                }
             }
         }
+    }
+
+    fn put_before(&mut self, index: usize, text: &str) {
+        let written = self.input.tokens[index].text();
+        let spelling = self.respelled.get(&index).map_or(written, |it| it.as_str());
+        self.respelled.insert(index, format!("{text} {spelling}").into());
     }
 
     fn alignments(&self, directive: &Directive) -> Vec<(Symbol, String)> {

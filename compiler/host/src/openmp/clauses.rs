@@ -100,7 +100,7 @@ impl Rewriter<'_> {
         format!("{}({}{colon}{})", clause.kind, modifiers.join(", "), self.list(&clause.arguments))
     }
 
-    fn list(&self, items: &[Expr]) -> String {
+    pub(super) fn list(&self, items: &[Expr]) -> String {
         items.iter().map(|item| self.spell(item.tokens)).collect::<Vec<_>>().join(", ")
     }
 }

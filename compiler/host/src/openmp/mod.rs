@@ -8,6 +8,7 @@ mod clauses;
 mod collapse;
 mod loops;
 mod metadirective;
+mod reductions;
 mod variants;
 
 pub use variants::Variants;
@@ -15,16 +16,16 @@ pub use variants::Variants;
 use crate::codes::UNSUPPORTED_ON_HOST;
 use crate::rewriter::Rewriter;
 use crate::tree::items;
-use ompcc_syntax::ast::{
-    ClauseKind, DeclareReduction, Directive, DirectiveArgument, DirectiveKind, Initializer,
-    ReductionIdentifier, ReductionInitializer, Stmt,
-};
-use ompcc_syntax::{Printer, Punctuator, TokenKind};
+use ompcc_syntax::TokenKind;
+use ompcc_syntax::ast::{ClauseKind, Directive, DirectiveArgument, DirectiveKind, Stmt};
 
 impl<'a> Rewriter<'a> {
     /// A directive within a function.
     pub fn directive(&mut self, directive: &'a Directive, body: Option<&'a Stmt>) {
         use DirectiveKind::*;
+        if let Some(DirectiveArgument::Reduction(reduction)) = &directive.argument {
+            return self.declare_reduction(directive, reduction, false);
+        }
         match directive.leaves.first() {
             Some(Target | TargetData | TargetEnterData | TargetExitData | TargetUpdate) => {
                 self.offload(directive, body)
@@ -67,7 +68,11 @@ impl<'a> Rewriter<'a> {
             Some(EndDeclareVariant) => self.variants.end(),
             _ if self.variants.is_eliding() => {}
             Some(DeclareVariant) => self.declare_variant(directive),
-            Some(Allocate) => self.align_globals(directive),
+            Some(DeclareReduction)
+                if let Some(DirectiveArgument::Reduction(it)) = &directive.argument =>
+            {
+                self.declare_reduction(directive, it, true)
+            }
             Some(Requires) => {
                 let order = self.clauses_as_written(directive, ClauseKind::AtomicDefaultMemOrder);
                 if !order.is_empty() {
@@ -78,7 +83,7 @@ impl<'a> Rewriter<'a> {
             }
             Some(DeclareMapper) => self.declare_mapper(directive),
             Some(DeclareTarget | BeginDeclareTarget | EndDeclareTarget) => {}
-            Some(Assumes | BeginAssumes | EndAssumes | Groupprivate | Nothing) => {}
+            Some(Allocate | Assumes | BeginAssumes | EndAssumes | Groupprivate | Nothing) => {}
             _ => self.kept_directive(directive, None),
         }
     }
@@ -122,43 +127,11 @@ impl<'a> Rewriter<'a> {
         self.printer.text("} }");
     }
 
-    /// What stands in parentheses after a directive's name.
+    /// The list in parentheses after a directive's name.
     fn argument(&self, directive: &Directive) -> String {
         match &directive.argument {
-            Some(DirectiveArgument::List(list)) => {
-                let items: Vec<_> = list.iter().map(|item| self.spell(item.tokens)).collect();
-                format!("({})", items.join(", "))
-            }
-            Some(DirectiveArgument::Reduction(it)) => self.reduction_argument(directive, it),
-            Some(DirectiveArgument::Mapper(_)) | None => String::new(),
+            Some(DirectiveArgument::List(list)) => format!("({})", self.list(list)),
+            _ => String::new(),
         }
-    }
-
-    /// Puts the combiner inside the parentheses, wherever it was written.
-    fn reduction_argument(&self, directive: &Directive, reduction: &DeclareReduction) -> String {
-        let identifier = match reduction.identifier {
-            ReductionIdentifier::Named(name) => name.symbol.to_string(),
-            ReductionIdentifier::Operator(_) => {
-                let tokens = &self.input.tokens[self.locate(directive.tokens)];
-                let mut inside = tokens.iter().skip_while(|it| !it.is(Punctuator::LeftParen));
-                inside.nth(1).map_or(String::new(), |token| Printer::spell(&[*token]))
-            }
-        };
-        let types: Vec<_> = reduction.types.iter().map(|ty| self.spell(ty.tokens)).collect();
-        let initializer = match &reduction.initializer {
-            None => String::new(),
-            Some(ReductionInitializer::Call(call)) => {
-                format!("initializer({})", self.spell(call.tokens))
-            }
-            Some(ReductionInitializer::Value(value)) => {
-                let tokens = match value {
-                    Initializer::Expr(expr) => expr.tokens,
-                    Initializer::List(list) => list.tokens,
-                };
-                format!("initializer(omp_priv = {})", self.spell(tokens))
-            }
-        };
-        let (types, combiner) = (types.join(", "), self.spell(reduction.combiner.tokens));
-        format!("({identifier} : {types} : {combiner}) {initializer}")
     }
 }
