@@ -36,6 +36,11 @@ void __gpu_trap(void);
 #define FIRST_LANES(count) (~0ul >> (64 - (count)))
 #define ALL_LANES FIRST_LANES(WARP_SIZE)
 #define FENCE(order, scope) __scoped_atomic_thread_fence(__ATOMIC_##order, __MEMORY_SCOPE_##scope)
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MIN(a, b)                       \
+  ({                                    \
+    __auto_type left = (a);             \
+    __auto_type right = (b);            \
+    left < right ? left : right;        \
+  })
 
 #endif

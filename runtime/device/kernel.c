@@ -18,7 +18,8 @@ static void place(u32 team_size, u32 teams_per_block, u32 team_in_block, u32 ran
 static void form_teams(void) {
   u32 threads = __gpu_block_size(), thread = __gpu_thread_id();
   THIS.is_warp_team = CONFIGURATION.team_width == WARP_OR_BLOCK_TEAMS &&
-                      THIS.team_count > __gpu_grid_size() && threads % WARP_SIZE == 0;
+                      THIS.team_count > __gpu_grid_size() &&
+                      (CONFIGURATION.has_whole_warps || threads % WARP_SIZE == 0);
   if (IS_LANE_TEAM) {
     place(1, threads, thread, 0);
   } else if (IS_WARP_TEAM) {
@@ -32,16 +33,12 @@ static void form_teams(void) {
   }
 }
 
-static void count_blocks(void) {
-  u32 blocks = __gpu_grid_size();
-  if (CONFIGURATION.max_blocks)
-    blocks = MIN(blocks, CONFIGURATION.max_blocks);
-  THIS.working_blocks = blocks;
-  u32 room = MIN((u64)blocks * THIS.teams_per_block, ~0u >> 1);
-  if (CONFIGURATION.has_exact_team_count)
-    THIS.team_count = THIS.team_count ? THIS.team_count : room;
-  else
-    THIS.team_count = MIN(THIS.team_count - 1, room - 1) + 1;
+static void count_teams(void) {
+  THIS.working_blocks = MIN(__gpu_grid_size(), CONFIGURATION.max_blocks);
+  u32 room = THIS.working_blocks * THIS.teams_per_block;
+  if (CONFIGURATION.team_count == ANY_COUNT || THIS.team_count == 0 ||
+      (CONFIGURATION.team_count == AT_MOST_COUNT && THIS.team_count > room))
+    THIS.team_count = room;
 }
 
 // Every thread calls this. It returns -1 in those that must run the user's code.
@@ -52,10 +49,10 @@ int __kmpc_target_init(const KernelEnvironment *environment) {
   THIS.controls.schedule_chunk = 0;
   THIS.shared_stack_top = 0;
   form_teams();
-  count_blocks();
+  count_teams();
   THIS.round = __gpu_block_id() * THIS.teams_per_block;
 
-  if (CONFIGURATION.max_blocks && __gpu_block_id() >= CONFIGURATION.max_blocks)
+  if (__gpu_block_id() >= CONFIGURATION.max_blocks)
     return __gpu_thread_id();
   if (!IS_GENERIC || __gpu_thread_id() == __gpu_block_size() - WARP_SIZE)
     return -1;

@@ -55,7 +55,7 @@ static void reduce_warps(void *list, ShuffleAndReduce shuffle, InterWarpCopy cop
 // The first `threads` threads have a value, and whole warps of them take the quick way.
 static void reduce_lanes(void *list, ShuffleAndReduce shuffle, u32 threads) {
   u32 first = WARP_ID * WARP_SIZE;
-  if (first + WARP_SIZE <= threads)
+  if (CONFIGURATION.has_whole_warps || first + WARP_SIZE <= threads)
     reduce_full_warp(list, shuffle);
   else if (__gpu_thread_id() < threads)
     reduce_leading_lanes(list, shuffle, threads - first);
@@ -68,13 +68,11 @@ static void reduce_lanes(void *list, ShuffleAndReduce shuffle, u32 threads) {
 int __kmpc_nvptx_parallel_reduce_nowait_v2(void *list, ShuffleAndReduce shuffle, InterWarpCopy copy) {
   if (!IN_TEAM_REGION)
     return 1;
-  if (IS_WARP_TEAM) {
+  reduce_lanes(list, shuffle, IS_WARP_TEAM ? __gpu_block_size() : THIS.region_size);
+  if (IS_WARP_TEAM)
     __kmpc_syncwarp(ALL_LANES);
-    reduce_full_warp(list, shuffle);
-  } else {
-    reduce_lanes(list, shuffle, THIS.region_size);
+  else
     reduce_warps(list, shuffle, copy, WARPS(THIS.region_size));
-  }
   return THIS.rank == 0;
 }
 
@@ -111,8 +109,8 @@ int __kmpc_nvptx_teams_reduce_nowait_v2(void *buffer, u32 records, void *list,
                                         RecordHelper global_to_list_reduce) {
   static SHARED int is_last_block;
   u32 block = __gpu_block_id(), rank = __kmpc_block_rank(), threads = __kmpc_block_threads();
-  u32 blocks_with_teams = (THIS.team_count - 1) / THIS.teams_per_block + 1;
-  u32 blocks = MIN(MIN(__gpu_grid_size(), records), blocks_with_teams);
+  // The kernel lets no more blocks work than there are records.
+  u32 blocks = __kmpc_blocks_with_teams();
   int is_last_round = __kmpc_is_last_round();
 
   reduce_teams_of_block(list, shuffle, copy);

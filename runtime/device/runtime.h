@@ -5,6 +5,8 @@
 
 enum ExecMode { GENERIC = 1, SPMD = 2, GENERIC_TURNED_SPMD = 3 };
 enum TeamWidth { BLOCK_TEAMS, WARP_OR_BLOCK_TEAMS, LANE_TEAMS };
+// How closely the kernel must keep to the team count that the launch asks for.
+enum TeamCount { EXACT_COUNT, AT_MOST_COUNT, ANY_COUNT };
 
 // The compiler makes one constant for each kernel, so that branches on it fold away.
 typedef struct {
@@ -15,9 +17,9 @@ typedef struct {
     u8 team_width;
     // Whether a parallel region may have fewer threads than its team.
     u8 has_partial_regions;
-    // Whether the program can tell if it gets fewer teams than the launch asks for.
-    u8 has_exact_team_count;
-    // The blocks that work; 0 for all.
+    u8 has_whole_warps;
+    u8 team_count;
+    // The blocks that work.
     u32 max_blocks;
   } configuration;
   const char *ident;
@@ -85,6 +87,7 @@ typedef void (*Dispatch)(Outlined region, void *captures);
 // teams.c
 int __kmpc_is_last_round(void);
 u32 __kmpc_teams_in_round(void);
+u32 __kmpc_blocks_with_teams(void);
 u32 __kmpc_block_rank(void);
 u32 __kmpc_block_threads(void);
 

@@ -7,16 +7,21 @@
 enum Group { TEAMS = 1, THREADS = 2 };
 enum Kind { STATIC = 1, DYNAMIC, GUIDED, AUTO, RUNTIME };
 
+// Unless a block runs teams in rounds, all the threads of all the teams can be counted in 32 bits.
+#define OF_ALL_TEAMS(teams, more)                                          \
+  (CONFIGURATION.team_count == EXACT_COUNT ? (u64)(teams) * NUM_THREADS + (more) \
+                                           : (teams) * NUM_THREADS + (more))
+
 u64 __kmpc_loop_rank(int groups) {
   if (groups == TEAMS)
     return TEAM_NUM;
-  return groups == THREADS ? THREAD_NUM : (u64)TEAM_NUM * NUM_THREADS + THREAD_NUM;
+  return groups == THREADS ? THREAD_NUM : OF_ALL_TEAMS(TEAM_NUM, THREAD_NUM);
 }
 
 u64 __kmpc_loop_size(int groups) {
   if (groups == TEAMS)
     return THIS.team_count;
-  return groups == THREADS ? NUM_THREADS : (u64)THIS.team_count * NUM_THREADS;
+  return groups == THREADS ? NUM_THREADS : OF_ALL_TEAMS(THIS.team_count, 0);
 }
 
 // The compiler reserves eight words for it, and reads the first two.

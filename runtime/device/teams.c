@@ -7,13 +7,14 @@
 // team count must be exact, it is cut to what one round holds, and the loop folds away.
 #include "runtime.h"
 
-int __kmpc_teams_begin(void) {
-  return (u64)__gpu_block_id() * THIS.teams_per_block < THIS.team_count;
-}
+#define FILLS_GRID (CONFIGURATION.team_count == ANY_COUNT)
+#define TEAMS_LEFT (THIS.team_count - THIS.round)
+
+int __kmpc_teams_begin(void) { return FILLS_GRID || THIS.round < THIS.team_count; }
 
 int __kmpc_is_last_round(void) {
-  return !CONFIGURATION.has_exact_team_count ||
-         THIS.team_count - THIS.round <= (u64)THIS.working_blocks * THIS.teams_per_block;
+  return CONFIGURATION.team_count != EXACT_COUNT ||
+         TEAMS_LEFT <= THIS.working_blocks * THIS.teams_per_block;
 }
 
 int __kmpc_teams_next(void) {
@@ -24,11 +25,17 @@ int __kmpc_teams_next(void) {
 }
 
 u32 __kmpc_teams_in_round(void) {
-  return MIN(THIS.teams_per_block, THIS.team_count - THIS.round);
+  return FILLS_GRID ? THIS.teams_per_block : MIN(THIS.teams_per_block, TEAMS_LEFT);
+}
+
+u32 __kmpc_blocks_with_teams(void) {
+  if (FILLS_GRID)
+    return THIS.working_blocks;
+  return MIN(THIS.working_blocks, (THIS.team_count - 1) / THIS.teams_per_block + 1);
 }
 
 int __kmpc_has_team(void) {
-  return CONFIGURATION.team_width == BLOCK_TEAMS || THIS.team_in_block < THIS.team_count - THIS.round;
+  return FILLS_GRID || CONFIGURATION.team_width == BLOCK_TEAMS || THIS.team_in_block < TEAMS_LEFT;
 }
 
 // Whether this is the thread that stands for its team in serial code.

@@ -33,6 +33,8 @@ pub enum Group {
     Threads,
     /// Directly around a `simd` loop: the thread that meets it, unless the passes spread the loop.
     Lanes,
+    /// Made by the passes: the teams of a block share one copy, and only update it, with atomics.
+    Block,
 }
 
 /// A rectangular nest whose iterations are shared out. With neither `teams` nor `threads`, the

@@ -67,12 +67,13 @@ pub fn block_size(plan: &Plan, team_threads: u32, arch: Arch) -> u32 {
     }
 }
 
-/// The blocks that work, if not all do.
-pub fn max_blocks(program: &Program, plan: &Plan, notes: &Notes) -> Option<u32> {
-    if plan.has_teams {
-        (notes.scratch_bytes > 0).then_some(program.options.reduction_records)
-    } else {
-        Some(1)
+/// The blocks that work. Their threads can always be counted in an `int`.
+pub fn max_blocks(program: &Program, plan: &Plan, notes: &Notes) -> u32 {
+    let countable = i32::MAX as u32 / program.options.arch.grid().max_block_size;
+    match (plan.has_teams, notes.scratch_bytes) {
+        (false, _) => 1,
+        (true, 0) => countable,
+        (true, _) => program.options.reduction_records.min(countable),
     }
 }
 
@@ -92,10 +93,11 @@ fn add_environment(
         byte(plan.mode as u8),
         byte(plan.width as u8),
         byte(plan.traits.intersects(Traits::PARTIAL_REGION | Traits::SETS_CONTROLS).into()),
-        byte(plan.has_exact_team_count.into()),
+        byte(plan.has_whole_warps.into()),
+        byte(plan.team_count as u8),
         Field::Scalar(Operand::int(
             Type::I32,
-            max_blocks(program, plan, notes).unwrap_or(0).into(),
+            max_blocks(program, plan, notes).into(),
         )),
     ];
     let function = kernel.kernel.as_ref().map_or(kernel.name, |it| it.function);

@@ -21,7 +21,7 @@ pub fn expand_constructs(
     loops::allow_for_unequal_teams(function);
     add_barriers_after_reductions(&mut function.body, false);
     let options = program.options;
-    let surroundings = (options.optimize && !options.check).then(|| {
+    let surroundings = options.optimize.then(|| {
         Surroundings::of(function, &program.module, summaries, options.arch.grid().warp_size)
     });
     let mut expander = Expander { program, summaries, surroundings, notes, parallel_depth: 0 };

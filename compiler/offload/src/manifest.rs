@@ -25,6 +25,7 @@ pub fn describe_kernel(
     let reached = program.reachable_with_pointers(name);
     let reaches = |names: &[&str]| names.iter().any(|name| reached.contains(&Symbol::from(*name)));
     let reserved_threads = if plan.mode == ExecMode::Generic { arch.grid().warp_size } else { 0 };
+    let threads_multiple = if plan.has_whole_warps || reserved_threads > 0 { arch.grid().warp_size } else { 1 };
     let (loop_spans_threads, iterations_per_step) = notes.teams_loop.unwrap_or((false, 1));
     let is_open =
         program.calls_pointer(&reached) || reached.iter().any(|name| recursive.contains(name));
@@ -36,9 +37,9 @@ pub fn describe_kernel(
         parameters: parameters(kernel, plan),
         has_teams: plan.has_teams,
         team_width: plan.width,
-        min_threads: (2 * reserved_threads).max(1),
+        min_threads: reserved_threads + threads_multiple,
         max_threads: block_size(plan, plan.max_team_threads, arch),
-        threads_multiple: reserved_threads.max(1),
+        threads_multiple,
         preferred_threads: if reserved_threads > 0 {
             plan.preferred_threads
         } else {

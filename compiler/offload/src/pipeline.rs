@@ -141,9 +141,10 @@ fn kernel(
     if program.options.optimize && !program.options.force_generic_mode {
         loops::spread_simd_loops(program, summaries, function, &mut notes);
     }
+    let anonymity = if program.options.optimize { mode::anonymity(function, summaries) } else { Default::default() };
     reduction::privatize(program, summaries, function, &mut notes);
     simplify(function, &program.facts());
-    let plan = mode::decide(program, summaries, function, &mut notes);
+    let plan = mode::decide(program, summaries, function, anonymity, &mut notes);
     expand::expand_constructs(program, summaries, function, &mut notes);
     callees.iter().for_each(|callee| notes.include(callee));
     let environment = entry::add_entry(program, function, &plan, &notes);

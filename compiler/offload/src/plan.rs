@@ -9,8 +9,9 @@ pub struct Plan {
     pub mode: ExecMode,
     pub width: TeamWidth,
     pub has_teams: bool,
-    /// Whether the program could tell if it got fewer teams than the launch asks for.
-    pub has_exact_team_count: bool,
+    pub team_count: TeamCount,
+    /// Whether a block must be whole warps.
+    pub has_whole_warps: bool,
     /// Of everything that the kernel can reach.
     pub traits: Traits,
     /// A team's size where no clause sets it, and the most that it may be.
@@ -18,6 +19,17 @@ pub struct Plan {
     pub max_team_threads: u32,
     /// By capture: whether only a reduction's final fold touches what it points to.
     pub fold_only: Vec<bool>,
+}
+
+/// What the kernel makes of its `team_count` parameter. The runtime has the same enum.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TeamCount {
+    /// A block runs as many teams in turn as it takes.
+    Exact,
+    /// The program would notice more teams, but not fewer.
+    AtMost,
+    /// As many as the grid holds.
+    Any,
 }
 
 /// What the passes find or add in any one function.

@@ -1,6 +1,6 @@
 //! Recognises C++ and Fortran, so that such a file gets one message that names the cause.
 
-use crate::{Token, TokenKind, codes};
+use crate::{Printer, Token, codes};
 use ompcc_source::{Diagnostic, Span};
 
 const CPP_HEADERS: &str = "algorithm array atomic cassert cfloat chrono climits cmath complex cstddef \
@@ -15,32 +15,37 @@ pub fn cpp(span: Span, evidence: &str) -> Diagnostic {
     not_c(span, "C++", evidence)
 }
 
-/// Looks at the tokens around a syntax error for a phrase that only another language has.
-pub fn explain_error(tokens: &[Token]) -> Option<Diagnostic> {
+/// Looks through a file that is not valid C for a phrase that only another language has.
+pub fn recognise(tokens: &[Token]) -> Option<Diagnostic> {
     tokens.windows(3).find_map(|window| {
-        let [first, second, third] = [0, 1, 2].map(|index| window[index].text());
-        let is_name = window[1].identifier().is_some();
-        let begins_line =
-            window[0].starts_line && window[1].span.start.line == window[0].span.start.line;
-        let (language, phrase) = match (first, second, third) {
-            ("using", "namespace", _) => ("C++", "using namespace"),
-            ("template", "<", "typename" | "class" | "int" | ">") => ("C++", "template"),
-            ("namespace" | "class", _, "{" | ":") if is_name => ("C++", first),
-            ("std", ":", ":") => ("C++", "std::"),
-            ("extern", "\"C\"", _) if matches!(window[1].kind, TokenKind::String(_)) => {
-                ("C++", "extern \"C\"")
-            }
-            _ if !begins_line => return None,
-            ("!", "$omp" | "$OMP", _) => ("Fortran", "!$omp"),
-            _ if is_name && third != ";" && is_fortran_statement(first) => ("Fortran", first),
-            _ => return None,
-        };
-        Some(not_c(window[0].span.to(window[1].span), language, &format!("'{phrase}'")))
+        let words = [0, 1, 2].map(|index| window[index].text());
+        let span = window[0].span.to(window[1].span);
+        if let Some(phrase) = cpp_phrase(words, window[1].identifier().is_some()) {
+            return Some(cpp(span, &format!("'{phrase}'")));
+        }
+        let is_fortran = window[0].starts_line && !window[1].starts_line && begins_fortran_line(words, &window[2]);
+        is_fortran.then(|| not_c(span, "Fortran", &format!("'{}'", Printer::spell(&window[..2]))))
     })
 }
 
-fn is_fortran_statement(word: &str) -> bool {
-    ["program", "subroutine", "module", "implicit"].iter().any(|it| it.eq_ignore_ascii_case(word))
+fn cpp_phrase(words: [&'static str; 3], second_is_name: bool) -> Option<&'static str> {
+    match words {
+        ["using", "namespace", _] => Some("using namespace"),
+        ["template", "<", "typename" | "class" | "int" | ">"] => Some("template"),
+        [keyword @ ("namespace" | "class"), _, "{" | ":"] if second_is_name => Some(keyword),
+        ["std", ":", ":"] => Some("std::"),
+        ["extern", "\"C\"", _] => Some("extern \"C\""),
+        _ => None,
+    }
+}
+
+fn begins_fortran_line([first, second, _]: [&str; 3], third: &Token) -> bool {
+    match [&first.to_lowercase()[..], &second.to_lowercase()] {
+        ["!" | "c", "$omp"] | ["implicit", "none"] => true,
+        ["end", "do" | "if" | "function" | "subroutine" | "module" | "program"] => true,
+        ["program" | "module", _] => third.starts_line && third.identifier().is_some(),
+        _ => false,
+    }
 }
 
 fn not_c(span: Span, language: &str, evidence: &str) -> Diagnostic {

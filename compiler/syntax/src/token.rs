@@ -45,6 +45,11 @@ impl Token {
         }
     }
 
+    /// Room for a usual line or argument list, in a size that allocators serve quickly.
+    pub(crate) fn buffer() -> Vec<Token> {
+        Vec::with_capacity(32)
+    }
+
     pub fn text(&self) -> &'static str {
         match self.kind {
             TokenKind::Identifier(text)

@@ -46,35 +46,20 @@ pub struct Grid {
     pub thread_limit: u32,
 }
 
+/// With at least this many for each multiprocessor, teams do better as warps than as blocks.
+const MANY_TEAMS: u32 = 8;
+
 pub fn plan(kernel: &Kernel, request: Request, capacity: Capacity) -> Grid {
     let planner = Planner { kernel, request, capacity };
-    let thread_limit = request.thread_limit.unwrap_or(0);
-    let team_size = planner.team_size();
-    let (team_count, teams_per_block, threads_per_block) = match kernel.team_width {
-        TeamWidth::Lane => {
-            let teams = planner.team_count(1, planner.resident_threads());
-            let threads = planner.lanes_per_block(teams);
-            (teams, threads, threads)
-        }
-        TeamWidth::WarpOrBlock if planner.has_many_teams() => {
-            let warps = kernel.preferred_threads / capacity.warp_size;
-            let teams = planner.team_count(1, planner.resident_threads() / capacity.warp_size);
-            (teams, warps, kernel.preferred_threads)
-        }
-        TeamWidth::WarpOrBlock | TeamWidth::Block => {
-            let threads =
-                (team_size + kernel.reserved_threads).next_multiple_of(kernel.threads_multiple);
-            let per_team = if kernel.loop_spans_threads { team_size } else { 1 };
-            (planner.team_count(per_team, planner.resident_blocks(threads)), 1, threads)
-        }
+    let (team_count, threads_per_block, teams_per_block) = match kernel.team_width {
+        TeamWidth::Lane => planner.narrow_teams(1),
+        TeamWidth::WarpOrBlock if planner.has_many_teams() => planner.narrow_teams(capacity.warp_size),
+        TeamWidth::WarpOrBlock | TeamWidth::Block => planner.block_teams(),
     };
-    let blocks = team_count.div_ceil(teams_per_block).min(kernel.max_blocks.unwrap_or(u32::MAX));
-    let blocks = if kernel.uses_heap {
-        blocks.min(planner.resident_blocks(threads_per_block))
-    } else {
-        blocks
-    };
-    Grid { blocks, threads_per_block, team_count, thread_limit }
+    // Blocks start and end in any order, so only a small grid bounds what they hold of the heap.
+    let most = if kernel.uses_heap { planner.resident_blocks(threads_per_block) } else { kernel.max_blocks };
+    let blocks = team_count.div_ceil(teams_per_block).min(most);
+    Grid { blocks, threads_per_block, team_count, thread_limit: request.thread_limit.unwrap_or(0) }
 }
 
 struct Planner<'a> {
@@ -83,67 +68,63 @@ struct Planner<'a> {
     capacity: Capacity,
 }
 
+/// The teams, the threads in a block, and the teams in a block.
+type Shape = (u32, u32, u32);
+
 impl Planner<'_> {
-    fn team_size(&self) -> u32 {
-        let most = self.kernel.max_threads - self.kernel.reserved_threads;
-        self.request
-            .thread_limit
-            .unwrap_or(self.kernel.preferred_threads)
-            .min(most)
-            .min(self.threads_with_heap())
-            .max(1)
+    fn block_teams(&self) -> Shape {
+        let Kernel { max_threads, reserved_threads, preferred_threads, threads_multiple, .. } = *self.kernel;
+        let is_free = self.request.num_teams.is_none() && threads_multiple > 1 && reserved_threads == 0;
+        let threads_with_work = self.steps().filter(|_| self.kernel.loop_spans_threads);
+        let default = threads_with_work.filter(|_| is_free).map_or(preferred_threads, |threads| self.spread(threads));
+        let team_size = self.request.thread_limit.unwrap_or(default).min(max_threads - reserved_threads).min(self.threads_with_heap()).max(1);
+        let threads = (team_size + reserved_threads).next_multiple_of(threads_multiple);
+        let wanted = threads_with_work.map_or(self.steps(), |threads| Some(threads.div_ceil(team_size)));
+        (self.team_count(wanted, self.resident_blocks(threads)), threads, 1)
     }
 
-    /// How many threads may have a private copy at once. Half the heap is left for rounding and for the program.
+    fn narrow_teams(&self, width: u32) -> Shape {
+        let full = self.kernel.preferred_threads.min(self.threads_with_heap()).max(width);
+        let teams = self.team_count(self.steps(), self.resident_blocks(full) * (full / width));
+        let threads = if width == 1 { self.spread(teams).min(teams).min(full) } else { self.kernel.preferred_threads };
+        let threads = threads.next_multiple_of(self.kernel.threads_multiple);
+        (teams, threads, threads / width)
+    }
+
+    /// How many members the outermost loop can keep busy.
+    fn steps(&self) -> Option<u32> {
+        Some(saturate(self.request.trip_count?.div_ceil(self.kernel.iterations_per_step.into())))
+    }
+
+    /// Without a clause: as many as have work, but no more than run at once.
+    fn team_count(&self, wanted: Option<u32>, resident: u32) -> u32 {
+        let default = wanted.unwrap_or(resident).min(resident);
+        if self.kernel.has_teams { self.request.num_teams.unwrap_or(default).max(1) } else { 1 }
+    }
+
+    /// The block size that spreads a few threads over the multiprocessors.
+    fn spread(&self, threads: u32) -> u32 {
+        let share = threads.div_ceil(self.capacity.multiprocessors).clamp(1, self.kernel.preferred_threads);
+        share.next_multiple_of(2 * self.capacity.warp_size).min(self.kernel.preferred_threads)
+    }
+
+    /// How many threads may have a private copy at once. Most of the heap is left for rounding and for the program.
     fn threads_with_heap(&self) -> u32 {
         let bytes = if self.kernel.reduces_on_heap { self.request.reduced_bytes } else { 0 };
         saturate((self.capacity.heap_bytes / 4).checked_div(bytes).unwrap_or(u64::MAX)).max(1)
     }
 
-    fn resident_threads(&self) -> u32 {
-        // Threads that allocate share one heap, so fewer of them run at once.
-        let most = if self.kernel.uses_heap { self.kernel.preferred_threads } else { u32::MAX };
-        (self.capacity.multiprocessors * self.capacity.resident_threads.min(most))
-            .min(self.threads_with_heap())
-    }
-
     fn resident_blocks(&self, threads_per_block: u32) -> u32 {
-        let threads = threads_per_block.max(2 * self.capacity.warp_size);
-        (self.resident_threads() / threads).min(self.kernel.max_blocks.unwrap_or(u32::MAX)).max(1)
+        let Capacity { multiprocessors, resident_threads, warp_size, .. } = self.capacity;
+        // Threads that allocate share one heap, so fewer of them run at once.
+        let each = if self.kernel.uses_heap { 1 } else { resident_threads / threads_per_block.max(2 * warp_size) };
+        (multiprocessors * each.max(1)).min(self.threads_with_heap() / threads_per_block).min(self.kernel.max_blocks).max(1)
     }
 
-    /// Enough teams to give each `per_team` steps of the loop, but no more than run at once.
-    fn team_count(&self, per_team: u32, resident: u32) -> u32 {
-        if !self.kernel.has_teams {
-            return 1;
-        }
-        let recorded = self
-            .kernel
-            .max_blocks
-            .map_or(u32::MAX, |blocks| blocks.saturating_mul(self.teams_per_full_block(resident)));
-        let per_team = u64::from(per_team) * u64::from(self.kernel.iterations_per_step);
-        let wanted =
-            self.request.trip_count.map_or(resident, |trips| saturate(trips.div_ceil(per_team)));
-        self.request.num_teams.unwrap_or(wanted.min(resident).min(recorded)).max(1)
-    }
-
-    fn teams_per_full_block(&self, resident_teams: u32) -> u32 {
-        (resident_teams / (self.resident_threads() / self.kernel.preferred_threads).max(1)).max(1)
-    }
-
-    /// Small blocks spread a few one-lane teams over the multiprocessors.
-    fn lanes_per_block(&self, teams: u32) -> u32 {
-        let share =
-            teams.div_ceil(self.capacity.multiprocessors).next_multiple_of(self.capacity.warp_size);
-        share.min(teams).min(self.kernel.preferred_threads).min(self.threads_with_heap())
-    }
-
-    /// Warps win once there are enough of them to give every multiprocessor a few.
     fn has_many_teams(&self) -> bool {
         let teams = self.request.num_teams.map(u64::from).or(self.request.trip_count).unwrap_or(0);
-        let whole_warps =
-            self.request.thread_limit.is_none_or(|limit| limit >= self.capacity.warp_size);
-        whole_warps && teams >= u64::from(8 * self.capacity.multiprocessors)
+        let fits_a_warp = self.request.thread_limit.is_none_or(|limit| limit >= self.capacity.warp_size);
+        fits_a_warp && !self.kernel.reduces_on_heap && teams >= u64::from(MANY_TEAMS * self.capacity.multiprocessors)
     }
 }
 

@@ -39,8 +39,8 @@ pub struct Kernel {
     pub preferred_threads: u32,
     /// Threads that a block needs besides its team: the main thread's warp in generic mode.
     pub reserved_threads: u32,
-    /// Blocks past this number do nothing: a reduction has no record for them.
-    pub max_blocks: Option<u32>,
+    /// Blocks past this number do nothing. With a teams reduction it is the number of records.
+    pub max_blocks: u32,
     /// Whether the outermost shared loop is spread over threads as well as teams.
     pub loop_spans_threads: bool,
     /// Iterations of that loop that a thread takes at a time.

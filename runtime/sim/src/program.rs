@@ -57,8 +57,8 @@ pub struct Step {
     pub operation: Operation,
     pub results: Box<[Row]>,
     pub sources: Box<[Row]>,
-    /// The step stands for its PTX instruction in the count; further steps of it do not.
-    pub is_counted: bool,
+    /// How many PTX instructions it stands for in the count.
+    pub instructions: u32,
 }
 
 /// Where a row's first cell is, in the current frame or among the constants.

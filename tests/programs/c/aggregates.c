@@ -76,7 +76,7 @@ static void bit_fields(void) {
 static void initialisers(void) {
   for (int round = 0; round < 2; round++) {
     short table[24] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, -19};
-    int sparse[9] = {[2 ... 4] = one, [3] = 8};
+    int sparse[9] = {[2 ... 4] = 1, [3] = 8 * one};
     CHECK(table[18 * one] == -19 && table[19 * one] == 0 && table[23 * one] == 0);
     CHECK(sparse[2 * one] == 1 && sparse[3 * one] == 8 && sparse[8 * one] == 0);
     table[18] = table[23] = sparse[8] = 1;

@@ -44,6 +44,8 @@ bitflags! {
         const LOOSE_LOCK = 1 << 10;
         const CALLS_POINTER = 1 << 11;
         const TEAM_MEMORY = 1 << 12;
+        /// Can tell one thread of a team from another, or how many there are.
+        const ASKS_THREAD = 1 << 13;
     }
 }
 
@@ -393,6 +395,7 @@ impl Summaries {
 fn traits_by_name(name: &str) -> Traits {
     match name {
         "omp_get_team_num" | "omp_get_num_teams" => Traits::ASKS_TEAM,
+        "omp_get_thread_num" | "omp_get_num_threads" | "omp_get_thread_limit" | "omp_get_team_size" | "omp_get_ancestor_thread_num" | "omp_get_active_level" => Traits::ASKS_THREAD,
         "omp_set_num_threads" | "omp_set_schedule" => Traits::SETS_CONTROLS,
         "__kmpc_critical" | "omp_test_lock" | "omp_test_nest_lock" => {
             Traits::NEEDS_BLOCK | Traits::LOOSE_LOCK | Traits::SYNCHRONIZES

@@ -7,6 +7,8 @@ use ompcc_source::Symbol;
 pub enum Root {
     /// A slot, or a reduction's private copy.
     Local(Value),
+    /// The copy of a reduced array that a block shares. Nothing else points into it.
+    BlockCopy(Value),
     Parameter(usize),
     Global(Symbol),
     /// The runtime's thread state or the kernel environment, which no other thread changes.
@@ -52,9 +54,10 @@ impl Pointers {
                 origins[result.index()] = Ok(Root::State);
             }
             _ => {
-                if let Some(Construct::Reduction { items, .. }) = op.construct() {
+                if let Some(Construct::Reduction { among, items }) = op.construct() {
+ let root = if *among == Group::Block { Root::BlockCopy } else { Root::Local };
                     items.iter().for_each(|item| {
-                        origins[item.private.index()] = Ok(Root::Local(item.private))
+                        origins[item.private.index()] = Ok(root(item.private))
                     });
                 }
             }

@@ -34,7 +34,9 @@ struct Path {
 impl Names {
     pub fn of(module: &Module) -> Names {
         let mut names = Names::default();
-        for function in module.functions.values().filter(|function| !function.span.is_embedded()) {
+        let of_reductions = reduction_functions(module);
+        let is_users = |function: &&Function| !function.span.is_embedded() && !of_reductions.contains(&function.name);
+        for function in module.functions.values().filter(is_users) {
             function.body.each_region(&mut |region| {
                 region.slots.iter().for_each(|slot| names.add_variable(slot))
             });
@@ -68,6 +70,19 @@ impl Names {
             self.declarations.insert((slot.span, name));
         }
     }
+}
+
+/// The runtime calls these on its own copies, which a mark would keep out of registers.
+fn reduction_functions(module: &Module) -> FxHashSet<Symbol> {
+    let mut found = FxHashSet::default();
+    for function in module.functions.values() {
+        function.body.each_op(&mut |op| {
+            if let Some(Construct::Reduction { items, .. }) = op.construct() {
+                found.extend(items.iter().flat_map(|it| [it.initializer, it.combiner]).filter_map(Operand::as_symbol));
+            }
+        });
+    }
+    found
 }
 
 fn agree(known: &mut Option<Symbol>, name: Option<Symbol>) {

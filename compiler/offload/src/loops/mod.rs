@@ -5,6 +5,7 @@ mod linear;
 mod range;
 mod simd;
 mod streams;
+mod tiles;
 mod widen;
 
 pub use simd::spread_simd_loops;
@@ -23,7 +24,7 @@ const THREADS: i32 = 2;
 /// Room for the runtime's `Chunks`.
 const CHUNKS_SIZE: u64 = 64;
 
-/// `surroundings` allows wide accesses.
+/// `surroundings` allows wide accesses and tiles.
 pub fn expand_loop(
     builder: &mut Builder,
     nest: &Loop,
@@ -32,7 +33,7 @@ pub fn expand_loop(
     notes: &mut Notes,
 ) {
     let span = builder.span;
-    let all = Range::whole(builder, nest);
+    let all = Range::whole(builder, &nest.dimensions);
     let groups = nest.teams.map_or(0, |_| TEAMS) | nest.threads.map_or(0, |_| THREADS);
     let mut per_step = 1;
     if groups == 0 {
@@ -42,10 +43,9 @@ pub fn expand_loop(
         let unstated =
             nest.teams.iter().chain(&nest.threads).all(|schedule| *schedule == Schedule::ANY);
         match surroundings.filter(|_| unstated) {
-            Some(surroundings) => {
-                per_step = widen::run_share(builder, nest, share, body, surroundings, notes)
-            }
-            None => run_range(builder, &nest.dimensions, share, body),
+            Some(around) if nest.dimensions.len() == 1 => per_step = widen::run_share(builder, nest, share, body, around, notes),
+ Some(around) if nest.threads.is_some() => tiles::run_in_tiles(builder, &nest.dimensions, share, body, around.warp_size),
+ _ => run_range(builder, &nest.dimensions, share, body),
         }
     } else {
         run_in_chunks(builder, nest, all, body);

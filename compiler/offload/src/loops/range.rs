@@ -12,9 +12,9 @@ pub struct Range {
 }
 
 impl Range {
-    pub fn whole(builder: &mut Builder, nest: &Loop) -> Range {
+    pub fn whole(builder: &mut Builder, dimensions: &[Dimension]) -> Range {
         let mut end = None;
-        for dimension in &nest.dimensions {
+        for dimension in dimensions {
             let count = builder.resize(dimension.trip_count, Sign::Unsigned, Type::I64);
             end = Some(end.map_or(count, |outer| builder.binary(BinaryOp::Multiply, outer, count)));
         }
@@ -72,7 +72,7 @@ fn unless_empty(builder: &mut Builder, range: Range, run: impl FnOnce(&mut Build
     });
 }
 
-fn minimum(builder: &mut Builder, a: Operand, b: Operand) -> Operand {
+pub fn minimum(builder: &mut Builder, a: Operand, b: Operand) -> Operand {
     let is_less = builder.compare(Comparison::LessUnsigned, a, b);
     builder.select(is_less, a, b)
 }

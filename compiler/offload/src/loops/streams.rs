@@ -49,6 +49,7 @@ impl<'a> Surroundings<'a> {
     pub fn is_unaliased(&self, pointer: Operand) -> bool {
         match self.pointers.root(pointer) {
             Root::Local(local) => !self.escaped.contains(&local),
+            Root::BlockCopy(_) => true,
             Root::Global(name) => self.constants.contains(&name),
             Root::Parameter(_) | Root::State | Root::Unknown => false,
         }
@@ -70,6 +71,8 @@ pub struct Stream {
     pub is_stored: bool,
     /// Of the first access, if it is a scalar.
     pub ty: Option<Type>,
+    /// Of its first read and its first write of a whole element, which the wide accesses stand for.
+    pub spans: [Option<Span>; 2],
 }
 
 /// One access of the body to memory that may be aliased, in the order of an iteration.
@@ -277,7 +280,13 @@ impl<'a> Streams<'a> {
         members.iter().for_each(|(index, constant)| {
             self.touches[*index].stream = Some((self.streams.len(), (constant - start) as u64))
         });
+        let span = |writes: bool| {
+            let mut touches = members.iter().map(|(index, _)| &self.touches[*index]);
+            touches.find(|it| it.writes == writes && it.size == form.stride as u64).map(|it| it.span)
+        };
+        let spans = [false, true].map(span);
         self.streams.push(Stream {
+            spans,
             stride: form.stride as u64,
             anchor,
             is_loaded,

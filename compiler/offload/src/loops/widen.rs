@@ -19,12 +19,14 @@ use ompcc_ir::*;
 const WIDE: u64 = 16;
 /// A thread of a grid-wide loop aims to have this many loads in flight.
 const LOADS_IN_FLIGHT: u64 = 4;
+/// An inner loop known to be shorter takes one group at a time.
+const LONG_INNER_LOOP: u64 = 2048;
 /// Past these, a step has too much code, or holds too much in registers.
 const MOST_OPERATIONS: u64 = 640;
 const MOST_BYTES: u64 = 192;
 const BYTE_SUM_OPERATIONS: usize = 7;
 
-/// Returns how many iterations a thread takes at a time.
+/// For a loop of one dimension. Returns how many iterations a thread takes at a time.
 pub fn run_share(
     builder: &mut Builder,
     nest: &Loop,
@@ -34,10 +36,7 @@ pub fn run_share(
     notes: &mut Notes,
 ) -> u32 {
     let span = builder.span;
-    let widening = match &nest.dimensions[..] {
-        [dimension] => Widening::plan(&builder.function, nest, dimension, &body, around),
-        _ => Ok(None),
-    };
+    let widening = Widening::plan(&builder.function, nest, &nest.dimensions[0], &body, around);
     let (mut rest, mut per_step) = (share, 1);
     match widening {
         Ok(None) => {}
@@ -107,10 +106,12 @@ impl<'a> Widening<'a> {
         }
         let is_grid_wide = nest.teams.is_some();
         let has_calls = body.find_op(&|op| matches!(op.kind, OpKind::Call { .. })).is_some();
+        let has_gathers = found.touches.iter().any(|touch| touch.stream.is_none());
+        let may_be_long = dimension.trip_count.as_int().is_none_or(|count| count as u64 >= LONG_INNER_LOOP);
         let wanted = LOADS_IN_FLIGHT * WIDE / bytes(|stream| stream.is_loaded).max(WIDE);
         let affordable = (MOST_OPERATIONS / 3 / operations).min(MOST_BYTES / bytes(|_| true));
         let groups_per_step =
-            if is_grid_wide && !has_calls { 1 << wanted.min(affordable).max(1).ilog2() } else { 1 };
+            if !has_calls && (is_grid_wide || may_be_long && !has_gathers) { 1 << wanted.min(affordable).max(1).ilog2() } else { 1 };
         Ok(Some(Widening {
             dimension,
             body,
@@ -132,18 +133,14 @@ impl<'a> Widening<'a> {
         builder.if_then(is_worthwhile, |builder| {
             let bases = self.found.bases(builder);
             let head = self.iterations_to_alignment(builder, &bases);
-            let starts: Vec<_> = bases
-                .iter()
-                .zip(&self.found.streams)
-                .map(|(base, stream)| builder.offset(*base, head, stream.stride))
-                .collect();
+            let starts = self.addresses_after(builder, &bases, head);
             let (aligned, apart) = (
                 are_aligned(builder, &starts),
                 self.found.are_apart(builder, &bases, &self.apart, share.end),
             );
             let is_safe = builder.binary(BinaryOp::And, aligned, apart);
             builder.if_then(is_safe, |builder| {
-                let count = self.run_head_and_steps(builder, share, head, &starts);
+                let count = self.run_head_and_steps(builder, share, head, &bases);
                 builder.store(done, count);
             });
         });
@@ -182,56 +179,51 @@ impl<'a> Widening<'a> {
         builder.binary(BinaryOp::DivideUnsigned, bytes, Operand::size(stream.stride))
     }
 
-    /// Returns how many iterations that covers. A warp's steps form tiles, in which each group is one access of consecutive lanes.
-    fn run_head_and_steps(
-        &self,
-        builder: &mut Builder,
-        share: Range,
-        head: Operand,
-        starts: &[Operand],
-    ) -> Operand {
-        let ty = builder.type_of(self.dimension.start);
+    /// Returns how many iterations that covers.
+    fn run_head_and_steps(&self, builder: &mut Builder, share: Range, head: Operand, bases: &[Operand]) -> Operand {
         if head != Operand::size(0) {
             // It is shorter than a warp.
             let is_in_head = builder.compare(Comparison::LessUnsigned, share.first, head);
             builder.if_then(is_in_head, |builder| {
-                let index = builder.resize(share.first, Sign::Unsigned, ty);
+                let index = builder.resize(share.first, Sign::Unsigned, builder.type_of(self.dimension.start));
                 let body = Copier::default().region(self.body, None, &mut builder.function);
                 run_iteration(builder, std::slice::from_ref(self.dimension), &[index], body);
             });
         }
-        let lanes = if self.groups_per_step > 1 { u64::from(self.around.warp_size) } else { 1 };
-        let after_head = builder.binary(BinaryOp::Subtract, share.end, head);
-        let tiles = builder.binary(
-            BinaryOp::DivideUnsigned,
-            after_head,
-            Operand::size(lanes * self.group * self.groups_per_step),
-        );
+        let done = self.run_steps(builder, share, head, bases, self.groups_per_step);
+        // What is left over can be much of an inner loop.
+        if self.is_grid_wide || self.groups_per_step == 1 { done } else { self.run_steps(builder, share, done, bases, 1) }
+    }
+
+    fn addresses_after(&self, builder: &mut Builder, bases: &[Operand], iterations: Operand) -> Vec<Operand> {
+        bases.iter().zip(&self.found.streams).map(|(base, stream)| builder.offset(*base, iterations, stream.stride)).collect()
+    }
+
+    /// Runs as many steps of `groups` as follow the first `done` iterations, and returns where they end.
+    /// A warp's steps form tiles, so that each access is of consecutive lanes.
+    fn run_steps(&self, builder: &mut Builder, share: Range, done: Operand, bases: &[Operand], groups: u64) -> Operand {
+        let ty = builder.type_of(self.dimension.start);
+        let starts = self.addresses_after(builder, bases, done);
+        let lanes = if groups > 1 { u64::from(self.around.warp_size) } else { 1 };
+        let left = builder.binary(BinaryOp::Subtract, share.end, done);
+        let tiles = builder.binary(BinaryOp::DivideUnsigned, left, Operand::size(lanes * self.group * groups));
         let steps = builder.binary(BinaryOp::Multiply, tiles, Operand::size(lanes));
         for_each_index(builder, Range { end: steps, ..share }, ty, |builder, step| {
             let tile = builder.binary(BinaryOp::And, step, Operand::int(ty, -(lanes as i64)));
-            let skipped = builder.binary(
-                BinaryOp::Multiply,
-                tile,
-                Operand::int(ty, self.groups_per_step as i64 - 1),
-            );
-            let group = builder.binary(BinaryOp::Add, step, skipped);
-            self.run_step(builder, group, lanes, head, starts);
+            let skipped = builder.binary(BinaryOp::Multiply, tile, Operand::int(ty, groups as i64 - 1));
+            let first_group = builder.binary(BinaryOp::Add, step, skipped);
+            self.run_step(builder, first_group, [groups, lanes], done, &starts);
         });
-        let covered = builder.binary(
-            BinaryOp::Multiply,
-            steps,
-            Operand::size(self.group * self.groups_per_step),
-        );
-        builder.binary(BinaryOp::Add, head, covered)
+        let covered = builder.binary(BinaryOp::Multiply, steps, Operand::size(self.group * groups));
+        builder.binary(BinaryOp::Add, done, covered)
     }
 
-    /// Runs groups `first_group`, `first_group + spacing` and so on. All the loads come first.
+    /// Runs `count` groups: `first_group`, `first_group + spacing` and so on. All the loads come first.
     fn run_step(
         &self,
         builder: &mut Builder,
         first_group: Operand,
-        spacing: u64,
+        [count, spacing]: [u64; 2],
         head: Operand,
         starts: &[Operand],
     ) {
@@ -251,7 +243,7 @@ impl<'a> Widening<'a> {
                 .collect()
         };
         let groups: Vec<_> =
-            (0..self.groups_per_step).map(|number| stage(builder, number)).collect();
+            (0..count).map(|number| stage(builder, number)).collect();
         let head = builder.resize(head, Sign::Unsigned, ty);
         let first =
             builder.binary(BinaryOp::Multiply, first_group, Operand::int(ty, self.group as i64));
@@ -377,7 +369,10 @@ impl<'a> Staged<'a> {
         };
         for offset in staged.offsets().filter(|_| stream.is_loaded) {
             let address = builder.offset_bytes(staged.memory, offset);
+            let span = builder.span;
+            builder.span = stream.spans[0].unwrap_or(span);
             let wide = builder.load(Type::Wide(element), address);
+            builder.span = span;
             for (place, index) in staged.places(builder, offset).into_iter().zip(0..) {
                 let part = builder.value(element.ty(), OpKind::Extract(wide, index));
                 builder.store(place, part);
@@ -407,7 +402,10 @@ impl<'a> Staged<'a> {
                 .collect();
             let wide = builder.value(Type::Wide(self.element), OpKind::Pack(parts));
             let address = builder.offset_bytes(self.memory, offset);
+            let span = builder.span;
+            builder.span = self.stream.spans[1].unwrap_or(span);
             builder.store(address, wide);
+            builder.span = span;
         }
     }
 }

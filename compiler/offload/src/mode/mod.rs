@@ -1,13 +1,16 @@
 //! Chooses each kernel's execution mode and team width, and makes its serial code right for them.
 
+mod anonymity;
 mod barriers;
 mod guards;
 mod serial;
 mod sharing;
 
+pub use anonymity::{Anonymity, anonymity};
+
 use crate::analysis::{Pointers, Summaries, Traits, Use};
 use crate::globalize::{self, Globalizer};
-use crate::plan::{Notes, Plan};
+use crate::plan::{Notes, Plan, TeamCount};
 use crate::program::Program;
 use crate::report::Topic;
 use crate::{codes, reduction};
@@ -23,6 +26,7 @@ pub fn decide(
     program: &mut Program,
     summaries: &Summaries,
     kernel: &mut Function,
+    anonymity: Anonymity,
     notes: &mut Notes,
 ) -> Plan {
     let usage = summaries.region_usage(&kernel.body, &Pointers::of(kernel));
@@ -30,7 +34,12 @@ pub fn decide(
         mode: ExecMode::Generic,
         width: TeamWidth::Block,
         has_teams: kernel.body.find_op(&is_teams).is_some(),
-        has_exact_team_count: !program.options.optimize || can_count_teams(kernel, usage.traits),
+        team_count: match (anonymity.teams, clauses(kernel).num_teams) {
+            (false, _) => TeamCount::Exact,
+            (true, Clause::Absent) => TeamCount::Any,
+            (true, Clause::Constant(_) | Clause::Variable) => TeamCount::AtMost,
+        },
+        has_whole_warps: false,
         traits: usage.traits,
         preferred_threads: usage.threads.max(1),
         max_team_threads: 1,
@@ -47,6 +56,11 @@ pub fn decide(
         give_each_team_one_thread(kernel, &mut plan, notes);
     }
     size_teams(program, kernel, &mut plan, notes);
+    let fills_warps = plan.max_team_threads.is_multiple_of(program.options.arch.grid().warp_size);
+    plan.has_whole_warps = match plan.width {
+        TeamWidth::Lane => plan.team_count == TeamCount::Any,
+        TeamWidth::Block | TeamWidth::WarpOrBlock => anonymity.threads && fills_warps && clauses(kernel).thread_limit != Clause::Variable,
+    };
     plan
 }
 
@@ -56,20 +70,6 @@ fn is_teams(op: &Op) -> bool {
 
 fn clauses(kernel: &Function) -> &Kernel {
     kernel.kernel.as_ref().expect("only kernels have a mode")
-}
-
-/// Without `num_teams` any count is right. With it, teams that only share out one loop leave no trace of their number.
-fn can_count_teams(kernel: &Function, traits: Traits) -> bool {
-    let is_one_loop = clauses(kernel)
-        .directive
-        .as_str()
-        .split(' ')
-        .any(|word| word == "distribute" || word == "loop");
-    let states_schedule = |op: &Op| matches!(op.construct(), Some(Construct::Loop(Loop { teams: Some(it), .. })) if *it != Schedule::ANY);
-    clauses(kernel).num_teams != Clause::Absent
-        && (!is_one_loop
-            || traits.contains(Traits::ASKS_TEAM)
-            || kernel.body.find_op(&states_schedule).is_some())
 }
 
 /// Every block runs what stands beside `teams`, so it must do nothing. Only a `metadirective` can break that.

@@ -85,7 +85,7 @@ impl Privatizer<'_, '_> {
         }
         let body =
             builder.nested(|builder| self.with_private_copies(builder, among, &private, body));
-        builder.construct(Construct::Reduction { among, items: block_copies }, body);
+        builder.construct(Construct::Reduction { among: Group::Block, items: block_copies }, body);
     }
 
     fn with_private_copies(
@@ -192,7 +192,7 @@ impl Privatizer<'_, '_> {
     fn remark_on_direct_updates(&mut self, item: &ReductionItem, among: Group) {
         self.remark(item, match among {
             Group::Teams => "it is too large for shared memory, so teams update the original with atomics",
-            Group::Threads | Group::Lanes => "threads need no copies, since they only update elements, which they do with atomics",
+            Group::Threads | Group::Lanes | Group::Block => "threads need no copies, since they only update elements, which they do with atomics",
         });
     }
 
@@ -200,7 +200,7 @@ impl Privatizer<'_, '_> {
         if on_stack {
             return self.remark(item, match among {
                 Group::Teams => "each block leaves a record, and the last to finish combines the records",
-                Group::Threads | Group::Lanes => "each thread has a copy; warps combine them by shuffles, then through shared memory",
+                Group::Threads | Group::Lanes | Group::Block => "each thread has a copy; warps combine them by shuffles, then through shared memory",
             });
         }
         let message = format!(

@@ -20,10 +20,15 @@ macro_rules! words {
             }
 
             pub fn from_spelling(text: &str) -> Option<$name> {
-                match text {
-                    $($text => Some($name::$variant),)*
-                    _ => None,
-                }
+                $name::from_bytes(text.as_bytes())
+            }
+
+            #[inline]
+            pub(crate) fn from_bytes(text: &[u8]) -> Option<$name> {
+                $(if text == $text.as_bytes() {
+                    return Some($name::$variant);
+                })*
+                None
             }
         }
 

@@ -10,8 +10,8 @@ use crate::token::{attribute_name, closer};
 use crate::{Punctuator, Token, TokenKind, codes, literal};
 use std::ops::Range;
 
-const ATTRIBUTES_WITH_ARGUMENTS: [&str; 6] =
-    ["aligned", "vector_size", "ext_vector_type", "mode", "cleanup", "alias"];
+const ATTRIBUTES_WITH_ARGUMENTS: [&str; 5] =
+    ["aligned", "vector_size", "ext_vector_type", "cleanup", "alias"];
 
 #[derive(Default)]
 pub struct Trivia {
@@ -177,6 +177,7 @@ impl Context<'_> {
         let word = &self.tokens[open.unwrap_or(range.end) - 1];
         let text = attribute_name(word.text());
         let arguments = match open {
+            Some(open) if text == "mode" => vec![self.bare_name(open + 1..range.end.max(open + 2) - 1)?],
             Some(open) if ATTRIBUTES_WITH_ARGUMENTS.contains(&text) && open + 2 < range.end => {
                 self.parse_list(open + 1..range.end - 1)?
             }

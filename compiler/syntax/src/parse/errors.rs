@@ -50,7 +50,7 @@ impl Context<'_> {
             Some(_) if expects(";") && !expects("literal") && self.begins_line(at) => {
                 *self.missing_semicolon(at)
             }
-            Some(_) if at > read.start && self.follows_unknown_type(at) => {
+            Some(_) if at > read.start && self.follows_unknown_type(at, expects("?")) => {
                 self.unknown_type(at - 1)
             }
             Some(token) => {
@@ -69,7 +69,7 @@ impl Context<'_> {
 
     /// For a `;` missing before the token `at`.
     pub(super) fn missing_semicolon(&self, at: usize) -> Box<Diagnostic> {
-        if !self.begins_line(at) && self.follows_unknown_type(at) {
+        if !self.begins_line(at) && self.follows_unknown_type(at, false) {
             return self.unknown_type(at - 1).into();
         }
         let last = self.tokens[at.saturating_sub(1)];
@@ -84,14 +84,17 @@ impl Context<'_> {
     }
 
     /// Whether the token before `at` is a name that stands where a type would.
-    fn follows_unknown_type(&self, at: usize) -> bool {
+    fn follows_unknown_type(&self, at: usize, in_expression: bool) -> bool {
         let is_name = |index: usize| {
             self.tokens.get(index).is_some_and(|it| it.identifier().is_some())
                 && self.meaning_at(index) == Meaning::Ordinary
         };
-        let has_no_type_before = at < 2
-            || matches!(self.tokens[at - 2].text(), "" | ";" | "{" | "}" | "(" | ",")
-            || self.meaning_at(at - 2) == Meaning::Keyword(Terminal::Qualifier);
+        let before = |distance| at.checked_sub(distance).map_or("", |index| self.tokens[index].text());
+        let has_no_type_before = match before(2) {
+            "" | ";" | "{" | "}" => true,
+            "(" | "," => !in_expression || before(3) == "for",
+            _ => self.meaning_at(at - 2) == Meaning::Keyword(Terminal::Qualifier),
+        };
         let declarator_follows =
             is_name(at) || self.tokens.get(at).is_some_and(|it| it.is(Punctuator::Star));
         at > 0 && is_name(at - 1) && has_no_type_before && declarator_follows

@@ -13,6 +13,7 @@ mod openmp;
 mod recovery;
 mod specifiers;
 mod statement;
+mod unused;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, unused_imports)]
@@ -23,7 +24,7 @@ lalrpop_util::lalrpop_mod!(
 use crate::ast::{
     Directive, Expr, Initializer, Item, ItemKind, Name, TokenRange, TranslationUnit, TypeName,
 };
-use crate::{Token, limits};
+use crate::{Token, foreign, limits};
 use attributes::Trivia;
 use lexemes::{Lexemes, Terminal};
 use names::Names;
@@ -40,17 +41,23 @@ pub struct Parsed {
 pub fn parse(tokens: &[Token]) -> Parsed {
     let mut parsed = Parsed::default();
     let mut cx = Context::default();
-    let mut start = 0;
+    let mentions = unused::Mentions::new(tokens);
+ let mut start = 0;
     while start < tokens.len() {
         cx.tokens = &tokens[start..];
-        let (kind, length) = cx.item_with_recovery(&mut parsed.diagnostics);
+        let (kind, length) = match cx.unused_prototype(&mentions) {
+            Some(length) => (None, length),
+            None => cx.item_with_recovery(&mut parsed.diagnostics),
+        };
         parsed.unit.items.extend(kind.map(|kind| Item { kind, tokens: start..start + length }));
         if parsed.diagnostics.len() > limits::ERRORS.most {
             let span = parsed.diagnostics[limits::ERRORS.most].span;
             parsed.diagnostics.splice(limits::ERRORS.most.., [limits::ERRORS.exceeded(span)]);
             break;
         }
-        start += length;
+        start += length; }
+    if !parsed.diagnostics.is_empty() && let Some(language) = foreign::recognise(tokens) {
+        parsed.diagnostics = vec![language];
     }
     parsed
 }

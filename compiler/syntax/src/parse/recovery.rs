@@ -5,7 +5,7 @@
 
 use super::{Context, Failure};
 use crate::ast::ItemKind;
-use crate::{Punctuator, Token, TokenKind, foreign, limits};
+use crate::{Punctuator, Token, TokenKind, limits};
 use ompcc_source::Diagnostic;
 
 /// How often an item is parsed before it is given up.
@@ -24,16 +24,12 @@ impl Context<'_> {
         errors: &mut Vec<Diagnostic>,
     ) -> (Option<ItemKind>, usize) {
         self.broken.clear();
+ let first_error = errors.len();
         let item = loop {
             let Failure { diagnostic, at } = match self.item() {
                 Ok(item) => break item,
                 Err(failure) => failure,
             };
-            let evidence = &self.tokens[at.saturating_sub(3)..self.tokens.len().min(at + 4)];
-            if let Some(language) = foreign::explain_error(evidence) {
-                *errors = vec![language];
-                return (None, self.tokens.len());
-            }
             // Where the marker of a broken statement does not fit, the enclosing one is broken.
             let is_echo = self.broken.iter().any(|broken| broken.start == at);
             if !is_echo {
@@ -49,6 +45,7 @@ impl Context<'_> {
             self.close_scope(0);
         };
         errors.append(self.diagnostics.get_mut());
+ errors[first_error..].sort_by_key(|error| error.span.start);
         self.names.get_mut().finish_item();
         item
     }

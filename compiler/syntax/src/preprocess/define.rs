@@ -2,7 +2,7 @@
 
 use super::Preprocessor;
 use super::builtin::Builtin;
-use crate::{Punctuator, Token, TokenKind, codes};
+use crate::{Punctuator, Token, TokenKind, codes, limits};
 use ompcc_source::{Diagnostic, Span, Symbol};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -102,6 +102,9 @@ fn read_parameters(open: &Token, tokens: &[Token]) -> Result<Parameters> {
         return Ok(parameters);
     }
     for parameter in tokens.split(|token| token.is(Punctuator::Comma)) {
+        if parameters.names.len() == limits::MACRO_PARAMETERS.most {
+            return Err(limits::MACRO_PARAMETERS.exceeded(open.span).into());
+        }
         let name = match parameter {
             _ if parameters.is_variadic => None,
             [dots] if dots.is(Punctuator::Ellipsis) => Some("__VA_ARGS__".into()),

@@ -4,9 +4,10 @@
 //! until the last of those tokens has been read.
 
 use super::define::{Definition, Macro, Parameters, Piece, PieceKind};
-use super::{Expansion, Preprocessor, Read, lexer};
+use super::{Expansion, Preprocessor, lexer};
 use crate::{Punctuator, Token, TokenKind, codes, limits};
 use ompcc_source::{Span, Symbol};
+use std::ops::Range;
 use std::rc::Rc;
 
 /// Later uses of macros get no history in messages.
@@ -22,8 +23,6 @@ pub struct Expander {
     floors: Vec<usize>,
     /// The tokens made since the last one was read from a file.
     made: usize,
-    /// An empty replacement hands the space before its name on to the next token.
-    owes_space: bool,
     pub in_condition: bool,
     pub counter: u32,
 }
@@ -31,9 +30,15 @@ pub struct Expander {
 /// The arguments of one use of a macro.
 #[derive(Default)]
 struct Call {
-    arguments: Vec<Vec<Token>>,
-    expanded: Vec<Option<Vec<Token>>>,
+    /// Everything between the parentheses, then the expansions of those arguments that have one.
+    tokens: Vec<Token>,
+    arguments: Vec<Argument>,
     omits_rest: bool,
+}
+
+struct Argument {
+    raw: Range<usize>,
+    expanded: Option<Range<usize>>,
 }
 
 impl Expander {
@@ -46,7 +51,8 @@ impl Expander {
         self.floors.is_empty()
     }
 
-    fn finish_expansions(&mut self) {
+    #[inline(always)]
+ fn finish_expansions(&mut self) {
         let remaining = self.pending.len();
         while let Some((finished, _)) = self.active.pop_if(|(_, end)| *end >= remaining) {
             if let Macro::Defined(definition) = &*finished {
@@ -82,35 +88,28 @@ impl Preprocessor<'_> {
         self.expander.pending.push(*first);
         self.expander.floors.push(self.expander.pending.len());
         self.expander.push_back(tokens);
-        let mut expanded = Vec::with_capacity(tokens.len());
+        let mut expanded = Token::buffer();
         expanded.extend(std::iter::from_fn(|| self.next_expanded()));
         self.expander.floors.pop();
         self.expander.pending.pop();
-        self.expander.owes_space = false;
+        
         expanded
     }
 
+    #[inline(always)]
     pub(super) fn next_unexpanded(&mut self) -> Option<Token> {
-        while !self.has_stopped {
+        loop {
             let expander = &mut self.expander;
             expander.finish_expansions();
-            if expander.floors.last() == Some(&expander.pending.len()) {
+            if self.has_stopped || expander.floors.last() == Some(&expander.pending.len()) {
                 return None;
             }
-            let read = expander.pending.pop().map(Read::Token).unwrap_or_else(|| {
-                self.expander.made = 0;
-                self.read_from_file()
-            });
-            match read {
-                Read::Token(mut token) => {
-                    token.has_space_before |= std::mem::take(&mut self.expander.owes_space);
-                    return Some(token);
-                }
-                Read::Again => {}
-                Read::End => break,
+            if let Some(token) = expander.pending.pop() {
+                return Some(token);
             }
+            expander.made = 0;
+            self.read_from_file()?;
         }
-        None
     }
 
     /// The tokens between the parentheses that come next, and the span of the closing one.
@@ -121,14 +120,14 @@ impl Preprocessor<'_> {
             self.expander.push_back(&[open]);
             return None;
         }
-        let (mut inside, mut depth) = (vec![], 0);
+        let (mut inside, mut depth) = (Token::buffer(), 0);
         while let Some(mut token) = self.next_unexpanded() {
             depth += nesting(&token);
             if depth < 0 {
                 return Some((inside, token.span));
             }
-            self.macro_named_by(&mut token);
-            inside.push(token);
+            if !self.expander.active.is_empty() { self.macro_named_by(&mut token); }
+ inside.push(token);
         }
         let message = format!("the arguments of '{}' have no closing ')'", name.text());
         self.stop(codes::BAD_MACRO_USE.at(name.span, message));
@@ -149,18 +148,22 @@ impl Preprocessor<'_> {
         if let Some(parameters) = &definition.parameters {
             let Some((inside, close)) = self.parenthesized(name) else { return false };
             site = site.to(close);
-            call = Call::new(&inside, parameters);
+            call = Call::new(inside, parameters);
             if call.arguments.len() != parameters.names.len() {
                 self.report_argument_count(name, site, definition, &call);
                 return true;
             }
         }
         self.record(name, site, definition);
-        let mut replacement = Vec::with_capacity(definition.body.len());
+        let mut replacement = Token::buffer();
         self.substitute(&definition.body, &mut call, site, &mut replacement);
         match replacement.first_mut() {
             Some(first) => first.has_space_before = name.has_space_before,
-            None => self.expander.owes_space = name.has_space_before,
+            None => {
+                if let Some(next) = self.expander.pending.last_mut() {
+                    next.has_space_before |= name.has_space_before;
+                }
+            }
         }
         definition.is_expanding.set(true);
         self.expander.active.push((found.clone(), self.expander.pending.len()));
@@ -236,7 +239,7 @@ impl Preprocessor<'_> {
         let token = |kind| Token { is_system: piece.is_system, ..Token::new(kind, site) };
         match &piece.kind {
             PieceKind::Token(kind) => output.push(token(*kind)),
-            PieceKind::RawArgument(index) => output.extend_from_slice(&call.arguments[*index]),
+            PieceKind::RawArgument(index) => output.extend_from_slice(&call.tokens[call.arguments[*index].raw.clone()]),
             PieceKind::ExpandedArgument(index) => {
                 output.extend_from_slice(self.expanded_argument(call, *index))
             }
@@ -244,7 +247,7 @@ impl Preprocessor<'_> {
                 let mut tokens = vec![];
                 self.substitute_piece(operand, call, site, &mut tokens);
                 let literal = stringify(&tokens);
-                self.count_made(literal.len() / 8, site);
+                self.count_made(literal.len() / 2, site);
                 output.push(token(TokenKind::String(literal.into())));
             }
             PieceKind::Optional(pieces) => {
@@ -260,14 +263,25 @@ impl Preprocessor<'_> {
     }
 
     fn expanded_argument<'c>(&mut self, call: &'c mut Call, index: usize) -> &'c [Token] {
-        call.expanded[index].get_or_insert_with(|| self.expand_alone(&call.arguments[index]))
+        let Argument { raw, expanded } = &mut call.arguments[index];
+        let range = expanded.get_or_insert_with(|| {
+            let written = &call.tokens[raw.clone()];
+            if !written.iter().filter_map(Token::identifier).any(|name| self.macros.contains_key(&name)) {
+                return raw.clone();
+            }
+            let start = call.tokens.len();
+            let expansion = self.expand_alone(written);
+ call.tokens.extend(expansion);
+            start..call.tokens.len()
+        });
+        &call.tokens[range.clone()]
     }
 
     /// Joins `tokens[right]` to the token before it.
     fn paste(&mut self, tokens: &mut Vec<Token>, right: usize, site: Span) {
         let (left_text, right_text) = (tokens[right - 1].text(), tokens[right].text());
         let text = [left_text, right_text].concat();
-        self.count_made(text.len() / 8, site);
+        self.count_made(text.len() / 2, site);
         match lexer::scan(text.as_bytes()) {
             Some((kind, length)) if length == text.len() => {
                 tokens.remove(right);
@@ -292,24 +306,26 @@ impl Preprocessor<'_> {
 }
 
 impl Call {
-    fn new(inside: &[Token], parameters: &Parameters) -> Call {
+    fn new(tokens: Vec<Token>, parameters: &Parameters) -> Call {
         let count = parameters.names.len();
         let most = if parameters.is_variadic { count } else { usize::MAX };
-        let mut depth = 0;
+        let (mut depth, mut start) = (0, 0);
         let separates = |token: &Token| {
             depth += nesting(token);
             depth == 0 && token.is(Punctuator::Comma)
         };
-        let mut arguments: Vec<Vec<Token>> =
-            inside.splitn(most, separates).map(<[Token]>::to_vec).collect();
-        if inside.is_empty() && count == usize::from(parameters.is_variadic) {
-            arguments.clear();
+        let mut arguments = Vec::with_capacity(count);
+        if !tokens.is_empty() || count != usize::from(parameters.is_variadic) {
+            for written in tokens.splitn(most, separates) {
+                arguments.push(Argument { raw: start..start + written.len(), expanded: None });
+                start += written.len() + 1;
+            }
         }
         let omits_rest = parameters.is_variadic && arguments.len() + 1 == count;
         if omits_rest {
-            arguments.push(vec![]);
+            arguments.push(Argument { raw: 0..0, expanded: None });
         }
-        Call { expanded: vec![None; arguments.len()], arguments, omits_rest }
+        Call { tokens, arguments, omits_rest }
     }
 }
 

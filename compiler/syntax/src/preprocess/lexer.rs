@@ -3,6 +3,9 @@
 use super::source::{Source, spelling};
 use crate::{Punctuator, Token, TokenKind, quote};
 use ompcc_source::{Position, Span, Symbol};
+use rustc_hash::FxBuildHasher;
+use std::cell::Cell;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 pub struct Lexer {
@@ -69,7 +72,9 @@ impl Lexer {
     }
 
     pub fn rest_of_line(&mut self) -> Vec<Token> {
-        std::iter::from_fn(|| self.next_in_line()).collect()
+        let mut line = Token::buffer();
+        line.extend(std::iter::from_fn(|| self.next_in_line()));
+        line
     }
 
     /// Reads `<...>` if that comes next, since a header's name is not made of tokens.
@@ -140,9 +145,10 @@ impl Lexer {
 
     fn skip_blanks(&mut self) {
         loop {
+            self.offset += self.rest().iter().take_while(|&&byte| byte == b' ').count();
             match self.rest() {
                 // Control-Z is how DOS editors end a file.
-                [b' ' | b'\t' | 0 | 0x0b | 0x0c | 0x1a, ..] => self.offset += 1,
+                [b'\t' | 0 | 0x0b | 0x0c | 0x1a, ..] => self.offset += 1,
                 [b'/', b'*', ..] => self.skip_block_comment(),
                 comment @ [b'/', b'/', ..] => self.offset += line_length(comment),
                 _ => return,
@@ -150,7 +156,8 @@ impl Lexer {
         }
     }
 
-    fn skip_block_comment(&mut self) {
+    #[inline(never)]
+ fn skip_block_comment(&mut self) {
         let comment = self.rest();
         let end = memchr::memchr_iter(b'/', comment).find(|&at| at > 2 && comment[at - 1] == b'*');
         let length = end.map_or(comment.len(), |end| end + 1);
@@ -195,8 +202,21 @@ pub fn scan(text: &[u8]) -> Option<(TokenKind, usize)> {
     })
 }
 
+/// Most spellings were met a moment ago, and those need neither validating nor the table's lock.
 fn intern(bytes: &[u8]) -> Symbol {
-    Symbol::new(spelling(bytes))
+    type Entry = Cell<Option<(&'static [u8], Symbol)>>;
+    thread_local!(static RECENT: [Entry; 1024] = const { [const { Cell::new(None) }; 1024] });
+    RECENT.with(|recent| {
+        let entry = &recent[FxBuildHasher.hash_one(bytes) as usize % recent.len()];
+        match entry.get() {
+            Some((text, symbol)) if text == bytes => symbol,
+            _ => {
+                let symbol = Symbol::new(spelling(bytes));
+                entry.set(Some((symbol.as_str().as_bytes(), symbol)));
+                symbol
+            }
+        }
+    })
 }
 
 fn line_length(text: &[u8]) -> usize {
@@ -207,11 +227,21 @@ fn first_character(text: &[u8]) -> Option<char> {
     text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
 }
 
+static IS_WORD_BYTE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
+
 fn identifier_length(text: &[u8]) -> usize {
     let mut length = 0;
     loop {
+        length += text[length..].iter().take_while(|&&byte| IS_WORD_BYTE[usize::from(byte)]).count();
         length += match &text[length..] {
-            [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$', ..] => 1,
+            
             [b'\\', b'u' | b'U', digit, ..] if digit.is_ascii_hexdigit() => 2,
             rest @ [0x80..=0xff, ..] => match first_character(rest) {
                 Some(letter) if letter.is_alphanumeric() => letter.len_utf8(),
@@ -260,7 +290,9 @@ fn quoted_length(text: &[u8]) -> Result<usize, usize> {
 fn raw_string(text: &[u8]) -> Option<(TokenKind, usize)> {
     let open = text.iter().take(19).position(|&byte| byte == b'(')?;
     let closer = [b")", &text[2..open], b"\""].concat();
-    let close = open + memchr::memmem::find(&text[open..], &closer)?;
+    let Some(close) = memchr::memmem::find(&text[open..], &closer).map(|at| open + at) else {
+        return Some((TokenKind::Other(intern(&text[..open])), text.len()));
+    };
     let literal = quote(&String::from_utf8_lossy(&text[open + 1..close]));
     Some((TokenKind::String(literal.into()), close + closer.len()))
 }
@@ -277,10 +309,11 @@ fn punctuator(text: &[u8]) -> Option<(Punctuator, usize)> {
         [b'<', b'%', ..] => (LeftBrace, 2),
         [b'%', b'>', ..] => (RightBrace, 2),
         [b'%', b':', ..] => (Hash, 2),
-        _ => {
-            let spelled =
-                |length| Punctuator::from_spelling(str::from_utf8(text.get(..length)?).ok()?);
-            return spelled(2).map(|pair| (pair, 2)).or_else(|| Some((spelled(1)?, 1)));
+        [first, second @ (b'=' | b'>' | b'<' | b'+' | b'-' | b'&' | b'|' | b'#'), ..]
+            if let Some(pair) = Punctuator::from_bytes(&[*first, *second]) =>
+        {
+            (pair, 2)
         }
+        _ => (Punctuator::from_bytes(&text[..1])?, 1),
     })
 }

@@ -126,18 +126,18 @@ impl Preprocessor<'_> {
         self.output
     }
 
-    /// The next token of the open files. A directive is obeyed and gives `Read::Again`.
-    fn read_from_file(&mut self) -> Read {
-        let Some(file) = self.open_files.last_mut() else { return Read::End };
+    /// Hands the next token to the expander, or obeys a directive. `None` after the last file.
+    fn read_from_file(&mut self) -> Option<()> {
+        let file = self.open_files.last_mut()?;
         match file.lexer.next_token() {
             Some(hash) if hash.starts_line && hash.is(Punctuator::Hash) => self.directive(hash),
             Some(token) => {
                 file.note_content();
-                return Read::Token(token);
+                self.expander.push_back(&[token]);
             }
             None => self.close_file(),
         }
-        Read::Again
+        Some(())
     }
 
     fn file(&mut self) -> &mut OpenFile {
@@ -173,10 +173,4 @@ impl Preprocessor<'_> {
             self.output.diagnostics.push(diagnostic);
         }
     }
-}
-
-enum Read {
-    Token(Token),
-    Again,
-    End,
 }

@@ -77,10 +77,9 @@ impl Executor<'_> {
                 step.results.iter().for_each(|&result| self.undefine(result, name))
             }
             (Marker::Identity, &[team, thread]) => {
-                for lane in lanes::each(self.lanes.mask) {
-                    let [team, thread] = [team, thread].map(|row| self.row(row)[lane] as u32);
-                    self.warp.check.identities[lane] = Identity { team, thread };
-                }
+                let row = |row| self.warp.registers.row(self.program, self.frame.start, row);
+                self.lanes.zip(&mut self.warp.check.identities, row(team), |it, team| it.team = team as u32);
+                self.lanes.zip(&mut self.warp.check.identities, row(thread), |it, thread| it.thread = thread as u32);
             }
             (Marker::Arrive, &[site, threads]) => self.arrive_at(site, threads),
             (Marker::Depart, &[site]) => return self.depart_from(site),
@@ -91,11 +90,10 @@ impl Executor<'_> {
 
     fn mark(&mut self, marker: Marker, rows: [Row; 3]) {
         let mark = &mut self.warp.check.marks[if marker == Marker::Write { WRITE } else { READ }];
-        for (noted, row) in
-            [&mut mark.names, &mut mark.starts, &mut mark.sizes].into_iter().zip(rows)
-        {
-            self.lanes.copy(noted, self.warp.registers.row(self.program, self.frame.start, row));
-        }
+        let row = |index: usize| self.warp.registers.row(self.program, self.frame.start, rows[index]);
+        self.lanes.copy(&mut mark.names, row(0));
+        self.lanes.copy(&mut mark.starts, row(1));
+        self.lanes.copy(&mut mark.sizes, row(2));
         mark.values = mark.values & !self.lanes.mask
             | if marker == Marker::Read { self.lanes.mask } else { 0 };
     }
@@ -103,6 +101,10 @@ impl Executor<'_> {
     /// The marked access must stay in the object that its base pointer belongs to.
     fn check_bounds(&self, launch: &LaunchState, writes: bool, base: Row) -> Outcome {
         let (mark, bases) = (&self.warp.check.marks[usize::from(writes)], self.row(base));
+        let base = bases[self.lanes.first];
+        if self.lanes.stride(bases) == Some(0) && Window::of(base) == Window::Global && launch.checker.heap.around(base).is_none() {
+            return Ok(());
+        }
         let mut local: Option<(Object, Mask)> = None;
         let mut known: Option<Object> = None;
         for lane in lanes::each(self.lanes.mask) {

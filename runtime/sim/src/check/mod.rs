@@ -10,10 +10,12 @@ mod clock;
 mod markers;
 mod objects;
 mod order;
+mod races;
 mod report;
 mod shadow;
 mod step;
 mod taint;
+mod values;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -42,6 +44,9 @@ pub struct Mapping {
     /// The `file:line` of that clause, or the clause again where it has none.
     pub place: String,
 }
+
+/// A mapping, with its device address.
+type Mapped<'a> = (u64, &'a Mapping);
 
 /// What lasts as long as a device.
 #[derive(Default)]
@@ -149,6 +154,11 @@ impl BlockState {
         self.objects = Objects::default();
         self.rendezvous.clear();
     }
+
+    /// For a barrier that orders all the block's accesses so far before all to come.
+    pub fn forget_accesses(&mut self) {
+        self.shared.iter_mut().for_each(|page| page.accesses.clear());
+    }
 }
 
 impl WarpState {
@@ -167,7 +177,7 @@ impl WarpState {
     }
 }
 
-fn containing(mappings: &BTreeMap<u64, Mapping>, address: u64) -> Option<(u64, &Mapping)> {
+fn containing(mappings: &BTreeMap<u64, Mapping>, address: u64) -> Option<Mapped<'_>> {
     let (&start, mapping) = mappings.range(..=address).next_back()?;
     (address - start < mapping.bytes).then_some((start, mapping))
 }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::markers::{READ, Rendezvous, WRITE};
 use super::objects::Object;
-use super::shadow::Stamp;
+use super::races::Stamp;
 use super::taint::Origin;
 use super::{BlockState, LaunchState, Mapping, containing};
 use crate::device::lock;

@@ -5,11 +5,10 @@ use std::sync::{Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 
+use super::races::Accesses;
 use super::taint::Origin;
-use crate::Identity;
 use crate::device::lock;
 use crate::machine::lanes::MAX_LANES;
-use crate::program::{Pc, Scope};
 
 pub const PAGE_BYTES: u64 = 1024;
 /// So that host threads seldom want the same lock.
@@ -24,11 +23,7 @@ pub struct Page {
     pub undefined: Plane,
     /// A set byte is as it was when it was last copied to or from its original on the host.
     pub mirrored: Plane,
-    /// One for each granule, which is as large as the smallest access so far.
-    histories: Vec<History>,
-    granule_shift: u32,
-    /// The histories are of this launch.
-    launch: u64,
+    pub accesses: Accesses,
 }
 
 /// One byte for each of a page's, which takes no room while they are all alike.
@@ -36,27 +31,6 @@ pub struct Page {
 pub struct Plane {
     uniform: u8,
     bytes: Vec<u8>,
-}
-
-/// The last weak write of a granule, and the latest accesses of two threads since then.
-#[derive(Clone, Copy, Default)]
-pub struct History {
-    pub write: Stamp,
-    pub others: [Stamp; 2],
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Stamp {
-    pub thread: u32,
-    /// Zero where there has been no access.
-    pub time: u32,
-    /// The innermost step that has a line of the user's.
-    pub pc: Pc,
-    pub team: u32,
-    pub team_thread: u16,
-    pub writes: bool,
-    /// `None` for a weak access.
-    pub scope: Option<Scope>,
 }
 
 /// The undefined bits of a warp's stacks, by word and then by lane. Past its end all is defined.
@@ -84,9 +58,7 @@ impl Pages {
         self.edit(address, bytes, |page, range| {
             page.undefined.fill(range.clone(), u8::MAX);
             page.mirrored.fill(range.clone(), 0);
-            let granules =
-                range.start >> page.granule_shift..range.end.div_ceil(1 << page.granule_shift);
-            page.histories.get_mut(granules).unwrap_or_default().fill(History::default());
+            page.accesses.forget(range);
         });
     }
 
@@ -124,28 +96,7 @@ fn pages(address: u64, bytes: u64) -> Range<u64> {
 impl Page {
     pub fn renew(&mut self) {
         self.undefined.fill(0..PAGE_BYTES as usize, u8::MAX);
-        self.histories.clear();
-    }
-
-    /// The histories, with granules of at most `bytes`, and the logarithm of their size.
-    #[inline(always)]
-    pub fn histories(&mut self, launch: u64, bytes: u64) -> (&mut [History], u32) {
-        if self.launch != launch || self.histories.is_empty() || bytes.ilog2() < self.granule_shift
-        {
-            self.prepare(launch, bytes.ilog2());
-        }
-        (&mut self.histories, self.granule_shift)
-    }
-
-    fn prepare(&mut self, launch: u64, shift: u32) {
-        if self.launch != launch || self.histories.is_empty() {
-            self.histories.clear();
-            self.histories.resize((PAGE_BYTES >> shift) as usize, History::default());
-        } else {
-            let split = |&history| std::iter::repeat_n(history, 1 << (self.granule_shift - shift));
-            self.histories = self.histories.iter().flat_map(split).collect();
-        }
-        (self.launch, self.granule_shift) = (launch, shift);
+        self.accesses.clear();
     }
 }
 
@@ -153,6 +104,11 @@ impl Plane {
     #[inline(always)]
     pub fn is_clear(&self) -> bool {
         self.bytes.is_empty() && self.uniform == 0
+    }
+
+    #[inline(always)]
+    pub fn is_clear_in(&self, range: Range<usize>) -> bool {
+        self.bytes.get(range).map_or(self.uniform, |bytes| bytes.iter().fold(0, |bits, byte| bits | byte)) == 0
     }
 
     /// Up to 8 bytes, in the low bits.
@@ -187,12 +143,6 @@ impl Plane {
     }
 }
 
-impl Stamp {
-    pub fn identity(&self) -> Identity {
-        Identity { team: self.team, thread: self.team_thread.into() }
-    }
-}
-
 impl StackShadow {
     pub fn clear(&mut self) {
         self.words.clear();
@@ -208,6 +158,11 @@ impl StackShadow {
         self.words
             .get(offset as usize / 8)
             .map_or(0, |row| row[lane] >> (offset % 8 * 8) & byte_mask(bytes))
+    }
+
+    #[inline(always)]
+    pub fn is_clear_in(&self, lane: usize, offset: u64, bytes: u64) -> bool {
+        (0..bytes.div_ceil(8)).all(|word| self.get(lane, offset + 8 * word, bytes.min(8)) == 0)
     }
 
     #[inline(always)]

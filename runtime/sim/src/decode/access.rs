@@ -73,7 +73,7 @@ impl<'a> Decoder<'a, '_> {
             Place::Rows { first, bytes, access } => {
                 for (value, (row, position)) in values.into_iter().zip(fields(first, access)) {
                     if access.element.bytes() == bytes.min(8) {
-                        self.copy(row, value);
+                        self.pass(row, value);
                     } else {
                         self.compute(row, Formula::insert(access.element, position), &[row, value]);
                     }

@@ -54,6 +54,7 @@ impl<'a> Decoder<'a, '_> {
         let arguments =
             if let Some(Operand::List(arguments)) = rest.first() { &arguments[..] } else { &[] };
         let (results, arguments) = (self.arguments(results)?, self.arguments(arguments)?);
+        let arguments: Vec<_> = arguments.into_iter().map(|row| self.passed(row)).collect();
         if results.iter().any(|result| result.is_constant) {
             return Err(Problem::Operands);
         }

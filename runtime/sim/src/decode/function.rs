@@ -13,6 +13,7 @@ use crate::ptx::{self, Operand, Space, Statement, Variable};
 
 /// The label of the function's last step, the only one that returns or falls off the end.
 pub const EPILOGUE: Pc = 0;
+const MAX_DEFERRED: usize = 32;
 const MAX_PARAMETER_BYTES: u64 = 1 << 20;
 
 pub struct Decoder<'a, 'l> {
@@ -24,8 +25,10 @@ pub struct Decoder<'a, 'l> {
     steps: Vec<Step>,
     origins: Vec<Origin>,
     origin: Origin,
-    /// The next step is the first of its instruction.
-    starts_instruction: bool,
+    /// The instructions that no step stands for yet.
+    uncounted: u32,
+    /// Copies to a call's parameters that are put off, since the call can usually read their sources.
+    deferred: Vec<(Row, Row)>,
     register_count: u32,
     pub carry: Row,
     pub calls: Calls,
@@ -78,7 +81,8 @@ impl<'a, 'l> Decoder<'a, 'l> {
             steps: Vec::new(),
             origins: Vec::new(),
             origin: Origin { function: index, ptx_line: function.line, source: None },
-            starts_instruction: false,
+            uncounted: 0,
+            deferred: Vec::new(),
             register_count: 0,
             calls: Calls::default(),
             local_bytes: 0,
@@ -87,12 +91,19 @@ impl<'a, 'l> Decoder<'a, 'l> {
     }
 
     pub fn emit(&mut self, operation: Operation, results: &[Row], sources: &[Row]) {
-        let is_counted = std::mem::take(&mut self.starts_instruction);
+        let is_needed = |(parameter, value): &(Row, Row)| {
+            results.contains(value) || results.contains(parameter) || sources.contains(parameter)
+        };
+        let goes_on = matches!(operation, Operation::Compute(_) | Operation::Read(_) | Operation::Load(_));
+        if !goes_on || self.deferred.iter().any(is_needed) {
+            self.make_deferred_copies();
+        }
+        let instructions = std::mem::take(&mut self.uncounted);
         self.steps.push(Step {
             operation,
             results: results.into(),
             sources: sources.into(),
-            is_counted,
+            instructions,
         });
         self.origins.push(self.origin);
     }
@@ -112,6 +123,23 @@ impl<'a, 'l> Decoder<'a, 'l> {
 
     pub fn copy(&mut self, result: Row, source: Row) {
         self.compute(result, Formula::copy(), &[source]);
+    }
+
+    /// Sets a whole row of a parameter.
+    pub fn pass(&mut self, parameter: Row, value: Row) {
+        if self.deferred.len() == MAX_DEFERRED || self.deferred.iter().any(|it| it.0 == parameter) {
+            self.make_deferred_copies();
+        }
+        self.deferred.push((parameter, value));
+    }
+
+    /// Where a call finds the value of a parameter's row, which nothing reads after the call.
+    pub fn passed(&mut self, parameter: Row) -> Row {
+        self.deferred.extract_if(.., |it| it.0 == parameter).next().map_or(parameter, |it| it.1)
+    }
+
+    fn make_deferred_copies(&mut self) {
+        std::mem::take(&mut self.deferred).into_iter().for_each(|(parameter, value)| self.copy(parameter, value));
     }
 
     pub fn read(&mut self, special: Special) -> Row {
@@ -140,6 +168,7 @@ impl<'a, 'l> Decoder<'a, 'l> {
     }
 
     pub fn place(&mut self, label: Pc) {
+        self.make_deferred_copies();
         self.labels[label as usize] = self.steps.len() as Pc;
     }
 
@@ -253,10 +282,9 @@ impl<'a, 'l> Decoder<'a, 'l> {
             }
             Statement::Instruction(instruction) => {
                 self.origin.ptx_line = instruction.line;
-                self.starts_instruction = true;
+                self.uncounted += 1;
                 self.instruction(instruction)
                     .map_err(|it| it.at(instruction.line, instruction.opcode))?;
-                self.starts_instruction = false;
             }
         }
         Ok(())

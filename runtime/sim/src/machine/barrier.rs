@@ -96,6 +96,10 @@ impl Block {
                         grid.program.is_lock_step,
                     );
                 }
+                if state.waiting == self.live && !grid.program.is_lock_step && grid.check.is_some()
+                {
+                    self.context.check.forget_accesses();
+                }
                 workspace.counters.barriers += u64::from(is_block_wide);
                 self.waiting &= !state.waiting;
                 self.barriers.states[number] = State::default();

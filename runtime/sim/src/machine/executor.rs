@@ -182,7 +182,7 @@ impl<'a> Executor<'a> {
             }
             let step = &program.steps[pc as usize];
             steps_left -= 1;
-            counted += u64::from(step.is_counted);
+            counted += u64::from(step.instructions);
             let (Operation::Compute(formula), false) = (&step.operation, stops_at_each) else {
                 break Some(step);
             };

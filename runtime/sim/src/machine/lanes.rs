@@ -51,6 +51,15 @@ impl Lanes {
         }
     }
 
+    /// The step from each lane's value to the next, if no lane is missing and it is always the same.
+    #[inline(always)]
+    pub fn stride(self, row: &[u64]) -> Option<u64> {
+        let values = &row[self.span()];
+        let stride = values.get(1).map_or(0, |second| second.wrapping_sub(values[0]));
+        let steps = values[1..].iter().zip(values).map(|(next, previous)| next.wrapping_sub(*previous));
+        (self.is_dense && steps.fold(0, |differences, step| differences | step ^ stride) == 0).then_some(stride)
+    }
+
     /// The lanes whose predicate holds.
     #[inline(always)]
     pub fn select(self, predicates: &[u64]) -> Mask {

@@ -64,11 +64,9 @@ impl Executor<'_> {
     #[inline(always)]
     fn locate_evenly_spaced(&mut self, access: &Access, row: Row, writes: bool) -> Option<Places> {
         let (lanes, addresses) = (self.lanes, &self.row(row)[self.lanes.span()]);
-        let stride = addresses.get(1).map_or(0, |second| second.wrapping_sub(addresses[0]));
+        let stride = lanes.stride(self.row(row))?;
         let (distance, gaps) = ((stride as i64).unsigned_abs(), addresses.len() as u64 - 1);
-        let is_regular =
-            lanes.is_dense && distance <= MAX_STRIDE && stride & (access.bytes - 1) == 0;
-        if !is_regular || !is_evenly_spaced(addresses, stride) {
+        if distance > MAX_STRIDE || stride & (access.bytes - 1) != 0 {
             return None;
         }
         let [start, end] = [0, gaps].map(|it| addresses[it as usize].wrapping_add(access.offset));
@@ -247,13 +245,6 @@ impl Executor<'_> {
         };
         (FaultKind::OutOfRange, problem)
     }
-}
-
-#[inline(always)]
-fn is_evenly_spaced(addresses: &[u64], stride: u64) -> bool {
-    let gaps =
-        addresses[1..].iter().zip(addresses).map(|(next, previous)| next.wrapping_sub(*previous));
-    gaps.fold(0, |differences, gap| differences | gap ^ stride) == 0
 }
 
 /// The distinct sectors of one access, in a hash table that is never more than half full.

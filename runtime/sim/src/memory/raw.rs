@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::alloc::{self, Layout};
+use std::ffi::{c_int, c_void};
 use std::ops::Range;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
@@ -155,6 +156,15 @@ impl Pointer {
     pub fn copy_from(self, from: Self, bytes: usize) {
         // SAFETY: by the rule on the type; the ranges may overlap.
         unsafe { ptr::copy(from.cast::<u8>(), self.cast(), bytes) }
+    }
+
+    /// The answer means nothing if another thread writes meanwhile.
+    pub fn equals(self, other: Self, bytes: usize) -> bool {
+        unsafe extern "C" {
+            fn memcmp(left: *const c_void, right: *const c_void, bytes: usize) -> c_int;
+        }
+        // SAFETY: by the rule on the type.
+        unsafe { memcmp(self.cast(), other.cast(), bytes) == 0 }
     }
 
     pub fn fill(self, value: u8, bytes: usize) {

@@ -2,7 +2,7 @@
 
 use crate::Punctuator;
 use crate::ast::{
-    BinaryOp, DeclareMapper, DeclareReduction, DirectiveArgument, Name, ReductionIdentifier,
+    BinaryOp, DeclareMapper, DeclareReduction, DirectiveArgument, Expr, ExprKind, Name, ReductionIdentifier,
     ReductionInitializer,
 };
 use crate::parse::{Context, Result};
@@ -78,6 +78,12 @@ impl Context<'_> {
         }
         let identifier = identifier.filter(|name| name.symbol.as_str() != "default");
         Ok(DirectiveArgument::Mapper(Box::new(DeclareMapper { identifier, variable })))
+    }
+
+    /// A name that is looked up in no scope, as an expression.
+    pub(in crate::parse) fn bare_name(&self, range: Range<usize>) -> Result<Expr> {
+        let Name { symbol, span } = self.only_name(range.clone())?;
+        Ok(Expr { kind: ExprKind::Name(symbol), span, tokens: range.into() })
     }
 
     pub(super) fn only_name(&self, range: Range<usize>) -> Result<Name> {

@@ -79,11 +79,12 @@ pub fn form(kind: ClauseKind) -> Option<Form> {
     Some(match kind {
         Absent | Contains | When | Otherwise | Match | AppendArgs | Apply | Init => return None,
         AcqRel | Acquire | Capture | Compare | DeviceSafesync | DynamicAllocators | For | Full
-        | Inbranch | Mergeable | NoOpenmp | NoOpenmpConstructs | NoOpenmpRoutines | NoParallelism
+        | Inbranch | Mergeable
         | Nogroup | Notinbranch | Parallel | Read | Relaxed | Release | ReverseOffload | Sections
         | SelfMaps | SeqCst | Simd | Taskgroup | Threads | UnifiedAddress | UnifiedSharedMemory
         | Untied | Weak | Write => BARE,
         Destroy | GraphReset | Indirect | Nowait | Ordered | Partial | Replayable | Safesync | Transparent => OPTIONAL,
+        NoOpenmp | NoOpenmpConstructs | NoOpenmpRoutines | NoParallelism => OPTIONAL,
         Align | Allocator | Collapse | Detach | Filter | Final | GraphId | Hint | Holds | Message
         | Nocontext | Novariants | Priority | Safelen | Simdlen | ThreadLimit | Use => ONE,
         Copyin | Copyprivate | Counts | Exclusive | HasDeviceAddr | Inclusive

@@ -1,0 +1,169 @@
+//! Checks the values that an access meets: that something wrote them, and that they are not stale.
+
+use super::access::{Run, Visit};
+use super::markers::{READ, WRITE};
+use super::shadow::{PAGE_BYTES, Page, Plane};
+use super::taint::{Origin, Taint};
+use super::{Mapped, containing};
+use crate::machine::executor::Executor;
+use crate::machine::lanes::{self, Mask};
+use crate::memory::Pointer;
+use crate::program::{NOWHERE, Operation};
+
+impl Executor<'_> {
+    pub fn track_undefined(&mut self, visit: &Visit, undefined: &mut Plane, run: &Run) {
+        let stores_taint = self.stores_taint(visit);
+        if !stores_taint && undefined.is_clear_in(run.offsets()) {
+            return;
+        }
+        if !stores_taint && !visit.reads && visit.is_contiguous(run) {
+            return undefined.fill(run.offsets(), 0);
+        }
+        for lane in lanes::each(run.lanes) {
+            self.each_element(visit, lane, |this, index, address| {
+                let (offset, bytes) = ((address % PAGE_BYTES) as usize, visit.access.element.bytes());
+                let new = this.exchange_taint(visit, lane, index, undefined.get(offset, bytes), None);
+                new.into_iter().for_each(|taint| undefined.set(offset, bytes, taint.bits));
+            });
+        }
+    }
+
+    fn stores_taint(&self, visit: &Visit) -> bool {
+        !visit.reads && self.watches_formulas() && visit.step.sources[1..].iter().any(|&row| self.tainted_lanes(row) != 0)
+    }
+
+    pub fn visit_stacks(&mut self, visit: &Visit, run: Mask) {
+        let (check, bytes) = (&self.warp.check, visit.access.bytes);
+        let is_defined = |lane: usize| check.stack.is_clear_in(lane, u64::from(check.addresses[lane] as u32), bytes);
+        if !self.stores_taint(visit) && (check.stack.is_clear() || lanes::each(run).all(is_defined)) {
+            return;
+        }
+        for lane in lanes::each(run) {
+            self.each_element(visit, lane, |this, index, address| {
+                let (offset, bytes, stack) = (
+                    u64::from(address as u32),
+                    visit.access.element.bytes(),
+                    &this.warp.check.stack,
+                );
+                let old = stack.get(lane, offset, bytes);
+                let origin =
+                    if old == 0 { None } else { stack.origins.get(&(offset / 8, lane)).copied() };
+                let Some(new) = this.exchange_taint(visit, lane, index, old, origin) else {
+                    return;
+                };
+                this.warp.check.stack.set(lane, offset, bytes, new.bits);
+                if new.bits != 0 {
+                    this.warp.check.stack.origins.insert((offset / 8, lane), new.origin);
+                }
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn each_element(
+        &mut self,
+        visit: &Visit,
+        lane: usize,
+        mut act: impl FnMut(&mut Self, usize, u64),
+    ) {
+        let (start, size) = (self.warp.check.addresses[lane], visit.access.element.bytes());
+        let mut index = 0;
+        while index * size < visit.access.bytes {
+            act(self, index as usize, start + index * size);
+            index += 1;
+        }
+    }
+
+    /// Gives a read element its undefined bits. Returns those that a write leaves in its place.
+    #[inline(always)]
+    fn exchange_taint(
+        &mut self,
+        visit: &Visit,
+        lane: usize,
+        index: usize,
+        old: u64,
+        origin: Option<Origin>,
+    ) -> Option<Taint> {
+        if visit.reads && old != 0 {
+            self.read_undefined(visit, lane, index, old, origin);
+        }
+        let is_tainted_store = !visit.reads && self.watches_formulas();
+        let stored =
+            is_tainted_store.then(|| self.taint_of(visit.step.sources[1 + index], lane)).flatten();
+        visit.stamp.writes.then(|| stored.unwrap_or_default())
+    }
+
+    /// Generated code may read what nothing wrote, and throw it away. So only the program's own
+    /// reads count, with any read of mapped memory, and of bits that came from one of those.
+    fn read_undefined(
+        &mut self,
+        visit: &Visit,
+        lane: usize,
+        index: usize,
+        bits: u64,
+        copied: Option<Origin>,
+    ) {
+        let address = self.warp.check.addresses[lane];
+        let mark = &self.warp.check.marks[if visit.stamp.writes { WRITE } else { READ }];
+        let name = mark.name_of(lane, address);
+        let is_value = name.is_some() && mark.values >> lane & 1 == 1;
+        let counts = name.is_some() || containing(&visit.launch.mappings, address).is_some();
+        let own = Origin {
+            address,
+            name: name.unwrap_or(0),
+            read_at: visit.stamp.pc,
+            computed_at: NOWHERE,
+            is_value,
+        };
+        let origin = copied
+            .map(|it| Origin { is_value: it.is_value || is_value, ..it })
+            .or(counts.then_some(own));
+        match (origin, &visit.step.operation) {
+            (Some(origin), Operation::Atomic(_, update)) if update.computes => {
+                self.report_undefined(1 << lane, origin)
+            }
+            (Some(origin), Operation::Load(_)) if !visit.access.is_widened => {
+                self.taint(
+                    visit.step.results[index],
+                    lane,
+                    Taint { bits: visit.access.element.extend(bits), origin },
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// A byte that mirrored its original, and that the device has not written, differs from it only
+    /// if the host has changed the original.
+    pub fn compare_with_originals(&self, visit: &mut Visit, page: &mut Page, run: &Run, whole: Option<Mapped>) {
+        if page.mirrored.is_clear() {
+            return;
+        }
+        let offset = |lane: usize| (self.warp.check.addresses[lane] % PAGE_BYTES) as usize;
+        if !visit.stamp.writes {
+            if !visit.access.is_widened && !whole.is_some_and(|mapped| self.equals_original(run, mapped)) {
+                visit.stale |= lanes::those(run.lanes, |lane| self.is_stale(visit, &page.mirrored, lane));
+            }
+        } else if visit.is_contiguous(run) {
+            page.mirrored.fill(run.offsets(), 0);
+        } else {
+            lanes::each(run.lanes).for_each(|it| page.mirrored.fill(offset(it)..offset(it) + visit.access.bytes as usize, 0));
+        }
+    }
+
+    fn equals_original(&self, run: &Run, (start, mapping): Mapped) -> bool {
+        let (original, bytes) = (Pointer::from_host(mapping.host + (run.extent.start - start)), run.offsets().len());
+        self.grid.memory.range(run.extent.start, bytes as u64).is_ok_and(|copy| copy.equals(original, bytes))
+    }
+
+    fn is_stale(&self, visit: &Visit, mirrored: &Plane, lane: usize) -> bool {
+        let bytes = visit.access.element.bytes();
+        let addresses = (self.warp.check.addresses[lane]..).step_by(bytes as usize);
+        addresses.zip(&visit.step.results).any(|(address, &result)| {
+            let bits = mirrored.get((address % PAGE_BYTES) as usize, bytes);
+            let mapped = if bits == 0 { None } else { containing(&visit.launch.mappings, address) };
+            let fitting = mapped.filter(|(start, mapping)| address + bytes <= start + mapping.bytes);
+            fitting.is_some_and(|(start, it)| (it.original(address - start, bytes) ^ self.row(result)[lane]) & bits != 0)
+        })
+    }
+}
