@@ -2,7 +2,7 @@
 
 use super::linear::{Linear, Linearizer};
 use super::range::counter_at;
-use crate::analysis::{Definitions, Pointers, Root, Summaries, Traits, Use};
+use crate::analysis::{Definitions, Pointers, Root, Summaries, Traits, Use, Varying};
 use crate::clean::Copier;
 use ompcc_ir::*;
 use ompcc_source::{Span, Symbol};
@@ -17,6 +17,7 @@ pub struct Surroundings<'a> {
     pub pointers: Pointers,
     escaped: FxHashSet<Value>,
     constants: FxHashSet<Symbol>,
+    varying: Varying,
     pub warp_size: u32,
 }
 
@@ -40,6 +41,7 @@ impl<'a> Surroundings<'a> {
             summaries,
             escaped: usage.locals(Use::ESCAPE).collect(),
             constants: globals.filter(is_constant).collect(),
+            varying: Varying::of(function, summaries),
             pointers,
             warp_size,
         }
@@ -115,10 +117,14 @@ impl<'a> Streams<'a> {
             is_invariant: &|operand| invariants.holds(operand),
         };
         let is_dense = |form: &Linear| form.stride != 0 && form.stride.abs() <= LARGEST_ELEMENT;
+        // Each member works out from the addresses which iterations are its own, so all must have the same.
+        let is_common = |form: &Linear| {
+            !form.terms.iter().any(|term| around.varying.among_members(dimension, term.0))
+        };
         let forms: Vec<_> = found
             .touches
             .iter()
-            .map(|touch| linearizer.address(touch.address?).filter(is_dense))
+            .map(|touch| linearizer.address(touch.address?).filter(is_dense).filter(is_common))
             .collect();
         for (index, form) in forms.iter().enumerate() {
             if let (Some(form), None) = (form, found.touches[index].stream) {
@@ -282,7 +288,9 @@ impl<'a> Streams<'a> {
         });
         let span = |writes: bool| {
             let mut touches = members.iter().map(|(index, _)| &self.touches[*index]);
-            touches.find(|it| it.writes == writes && it.size == form.stride as u64).map(|it| it.span)
+            touches
+                .find(|it| it.writes == writes && it.size == form.stride as u64)
+                .map(|it| it.span)
         };
         let spans = [false, true].map(span);
         self.streams.push(Stream {

@@ -59,7 +59,9 @@ pub fn decide(
     let fills_warps = plan.max_team_threads.is_multiple_of(program.options.arch.grid().warp_size);
     plan.has_whole_warps = match plan.width {
         TeamWidth::Lane => plan.team_count == TeamCount::Any,
-        TeamWidth::Block | TeamWidth::WarpOrBlock => anonymity.threads && fills_warps && clauses(kernel).thread_limit != Clause::Variable,
+        TeamWidth::Block | TeamWidth::WarpOrBlock => {
+            anonymity.threads && fills_warps && clauses(kernel).thread_limit != Clause::Variable
+        }
     };
     plan
 }
@@ -172,10 +174,10 @@ fn convert_to_spmd(
     }
     barriers::insert(kernel);
     if optimize {
-        let has_team_memory =
-            globalizer.has_moved_any() || plan.traits.contains(Traits::TEAM_MEMORY);
-        let teams_are_anonymous =
-            clauses(kernel).num_teams == Clause::Absent && !plan.traits.contains(Traits::ASKS_TEAM);
+        let has_team_memory = globalizer.has_moved_any()
+            || globalizer.notes.reduces_on_heap
+            || plan.traits.contains(Traits::TEAM_MEMORY);
+        let teams_are_anonymous = plan.team_count == TeamCount::Any;
         let context =
             barriers::Context { exchange: guards.exchange, has_team_memory, teams_are_anonymous };
         barriers::remove_needless(kernel, summaries, context);

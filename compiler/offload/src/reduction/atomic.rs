@@ -112,6 +112,8 @@ impl Finder<'_> {
                 if self.is_private(address) =>
             {
                 only_updates &= self.add_update(address, value, &mut updates).is_some();
+                // A value loaded before this store, and stored after it, might undo it.
+                only_updates &= loads.drain(..).all(|load| updates.replaced.contains(&load));
             }
             // An inner reduction into this copy has been converted already.
             OpKind::AtomicUpdate { op: atomic, address, value, .. } if self.is_private(address) => {
@@ -124,8 +126,7 @@ impl Finder<'_> {
             }
             _ => op.each_operand(&mut |operand| only_updates &= !self.is_private(operand)),
         });
-        (pays && only_updates && loads.iter().all(|load| updates.replaced.contains(load)))
-            .then_some(updates)
+        (pays && only_updates && loads.is_empty()).then_some(updates)
     }
 
     fn is_own_operator(&self, op: AtomicOp) -> bool {
