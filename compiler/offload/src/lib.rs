@@ -22,9 +22,11 @@ mod reduction;
 mod report;
 mod runtime;
 mod thread_state;
+mod trace;
 
 pub use pipeline::offload;
 pub use report::{KernelReport, Remark, Topic};
+pub use trace::traced_variable;
 
 use ompcc_abi::{Arch, manifest::Manifest};
 use ompcc_ir::{Module, Verified};
@@ -41,6 +43,8 @@ pub struct Options {
     pub reduction_records: u32,
     /// Instruments the program for the simulator's checker.
     pub check: bool,
+    /// Makes reductions tell the simulator their values.
+    pub trace: bool,
 }
 
 /// The device runtime, libc and libm.
@@ -58,4 +62,3 @@ pub struct Offloaded {
     pub manifest: Manifest,
     pub reports: Vec<KernelReport>,
 }
-

@@ -6,5 +6,6 @@ pub mod entry;
 pub mod launch;
 pub mod manifest;
 pub mod services;
+pub mod trace;
 
 pub use arch::{Arch, GridValues, Vendor};

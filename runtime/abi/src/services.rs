@@ -10,5 +10,5 @@ pub const HEAP: &str = "__ompcc_heap";
 /// of the bytes of text that follow. A writer adds to the count atomically, and writes what fits.
 pub const OUTPUT: &str = "__ompcc_output";
 
-/// Begins the name of each call that a build with `--check` makes, and the simulator answers.
+/// Begins the name of each call that a checked or traced build makes, and the simulator answers.
 pub const CHECK_PREFIX: &str = "__ompcc_check_";

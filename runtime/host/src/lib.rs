@@ -16,6 +16,7 @@ mod program;
 mod runtime;
 mod settings;
 mod simulator;
+mod trace;
 
 use ompcc_provider::Result;
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -36,6 +36,8 @@ pub struct SimulatorSettings {
     pub devices: u32,
     /// Which of the program's images to run.
     pub arch: Option<String>,
+    /// Where the notes of a traced build go.
+    pub trace: Option<PathBuf>,
     pub config: ompcc_sim::Config,
 }
 
@@ -66,10 +68,11 @@ impl Settings {
             offload: read("OMP_TARGET_OFFLOAD", "mandatory, disabled or default", offload)?
                 .unwrap_or_default(),
             provider: read("OMPCC_DEVICE", "cuda, hip or sim", provider)?,
-            profile: std::env::var_os("OMPCC_PROFILE").filter(|p| !p.is_empty()).map(Into::into),
+            profile: path("OMPCC_PROFILE"),
             simulator: SimulatorSettings {
                 devices: read("OMPCC_SIM_DEVICES", "a number from 1 to 16", count)?.unwrap_or(1),
                 arch: read("OMPCC_SIM_ARCH", "an architecture", parsed)?,
+                trace: path(ompcc_abi::trace::FILE_VARIABLE),
                 config,
             },
             heap_bytes: read("OMPCC_HEAP_SIZE", SIZE, |text| size(text, 1))?,
@@ -113,6 +116,10 @@ fn read<T>(name: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Res
             parsed => Ok(parsed),
         },
     }
+}
+
+fn path(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).filter(|path| !path.is_empty()).map(Into::into)
 }
 
 fn parsed<T: FromStr>(text: &str) -> Option<T> {

@@ -1,6 +1,7 @@
 //! The simulator as a device. Every call is complete when it returns, so streams mean nothing.
 
 use crate::settings::SimulatorSettings;
+use crate::trace::Trace;
 use crate::{Result, libc};
 use ompcc_provider::{Backend, Description, Kernel, Launch, Limit, Measurements, Module, Stream};
 use ompcc_sim as sim;
@@ -8,6 +9,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub fn devices(settings: &SimulatorSettings) -> Vec<Box<dyn Backend>> {
+    let trace = settings.trace.clone().map(|path| Arc::new(Trace::new(path)));
     let device = |ordinal| {
         let config = sim::Config { ordinal, ..settings.config.clone() };
         let (major, minor) = sim::SHAPE.compute_capability;
@@ -19,7 +21,11 @@ pub fn devices(settings: &SimulatorSettings) -> Vec<Box<dyn Backend>> {
             reaches_pageable_memory: true,
             is_simulated: true,
         };
-        Box::new(Simulator { device: Arc::new(sim::Device::new(config)), description }) as _
+        let mut device = sim::Device::new(config);
+        if let Some(trace) = trace.clone() {
+            device.listen(move |message| trace.hear(message));
+        }
+        Box::new(Simulator { device: Arc::new(device), trace: trace.clone(), description }) as _
     };
     (0..settings.devices).map(device).collect()
 }
@@ -31,6 +37,7 @@ pub fn behind(backend: &dyn Backend) -> Option<&sim::Device> {
 
 struct Simulator {
     device: Arc<sim::Device>,
+    trace: Option<Arc<Trace>>,
     description: Description,
 }
 
@@ -114,20 +121,29 @@ impl Backend for Simulator {
 
     fn load(&self, code: &[u8]) -> Result<Box<dyn Module>> {
         let module = explained(self.device.load_module(&String::from_utf8_lossy(code)))?;
-        Ok(Box::new(Loaded { device: self.device.clone(), part: module }))
+        Ok(Box::new(Loaded {
+            device: self.device.clone(),
+            trace: self.trace.clone(),
+            part: module,
+        }))
     }
 }
 
 /// A module or a kernel, with the device that holds it.
 struct Loaded<T> {
     device: Arc<sim::Device>,
+    trace: Option<Arc<Trace>>,
     part: T,
 }
 
 impl Module for Loaded<sim::Module> {
     fn kernel(&self, name: &str) -> Result<Box<dyn Kernel>> {
         let kernel = self.part.kernel(name).ok_or_else(|| format!("no kernel is named {name}"))?;
-        Ok(Box::new(Loaded { device: self.device.clone(), part: kernel }))
+        Ok(Box::new(Loaded {
+            device: self.device.clone(),
+            trace: self.trace.clone(),
+            part: kernel,
+        }))
     }
 
     fn global(&self, name: &str) -> Result<u64> {
@@ -152,6 +168,7 @@ impl Kernel for Loaded<sim::Kernel> {
         }
         let launch = sim::Launch::linear(launch.blocks, launch.threads, &packed);
         let counters = explained(self.device.launch(&self.part, &launch, &libc::print))?;
+        self.trace.as_deref().map_or(Ok(()), Trace::end_launch)?;
         Ok(Measurements { duration: None, counters: counters.named().into() })
     }
 }

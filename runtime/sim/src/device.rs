@@ -94,7 +94,11 @@ pub struct Device {
     /// Kept between launches, so that a small launch allocates nothing.
     spare_blocks: Mutex<Vec<Block>>,
     checker: Option<Box<Checker>>,
+    listener: Option<Listener>,
 }
+
+/// Gets each message that a traced kernel sends.
+pub(crate) type Listener = Box<dyn Fn(&[u8]) + Send + Sync>;
 
 /// Launches and copies share the lock; only allocating and freeing need it alone.
 #[derive(Clone)]
@@ -118,7 +122,13 @@ impl Device {
             launches: AtomicU64::new(0),
             spare_blocks: Mutex::default(),
             checker: config.check.then(Box::default),
+            listener: None,
         }
+    }
+
+    /// `listener` gets the bytes of each `__ompcc_check_trace(message, length)`.
+    pub fn listen(&mut self, listener: impl Fn(&[u8]) + Send + Sync + 'static) {
+        self.listener = Some(Box::new(listener));
     }
 
     pub fn load_module(&self, ptx: &str) -> Result<Module, Error> {
@@ -147,6 +157,7 @@ impl Device {
             memory: &self.memory.read(),
             heap: &self.heap,
             print,
+            listener: self.listener.as_ref(),
             seed: self.seed.rotate_left(32) ^ number,
             starts_blocks_in_order: self.starts_blocks_in_order,
             stack_bytes: stack_bytes.min(SHAPE.local_bytes_per_thread),

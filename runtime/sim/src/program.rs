@@ -240,13 +240,15 @@ pub enum Fold {
     Xor,
 }
 
-/// A function that the driver provides.
+/// A function that the driver provides, or the simulator alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Service {
     Print,
     Malloc,
     Free,
     AssertionFailed,
+    /// Hands bytes to the device's listener.
+    Trace,
 }
 
 impl Program {

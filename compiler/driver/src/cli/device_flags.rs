@@ -31,6 +31,9 @@ pub struct DeviceFlags {
     /// Whether the device library may trade accuracy for speed.
     #[arg(long, hide = true)]
     pub fast_math: bool,
+    /// Whether reductions tell the simulator their values, for the page of `ompcc explain`.
+    #[arg(skip)]
+    pub trace: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,6 +72,7 @@ impl DeviceFlags {
             lines: self.lines || objects().any(|it| it.lines),
             // One file that wants accuracy is enough to keep it, as all share the library.
             fast_math: objects().all(|it| it.fast_math),
+            trace: self.trace,
         }
     }
 

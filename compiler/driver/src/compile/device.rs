@@ -135,6 +135,7 @@ impl Session<'_> {
             force_generic_state_machine: flags.state_machine == Some(Mechanism::Generic),
             reduction_records: flags.reduction_records.unwrap_or(DEFAULT_REDUCTION_RECORDS),
             check: flags.check,
+            trace: flags.trace,
         };
         self.unless_faulty(ompcc_offload::offload(program.module.clone(), library, &options))
     }

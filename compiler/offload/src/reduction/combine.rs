@@ -5,6 +5,8 @@ use crate::analysis::{Summaries, Traits};
 use crate::plan::Notes;
 use crate::program::Program;
 use crate::runtime;
+use crate::trace::Tracer;
+use ompcc_abi::trace::Event;
 use ompcc_ir::*;
 
 pub fn expand_combine(
@@ -21,6 +23,8 @@ pub fn expand_combine(
                 .get(copy.combiner)
                 .is_none_or(|it| it.traits.intersects(Traits::READS | Traits::WRITES))
     };
+    let tracer = Tracer::new(program.options, copies, builder.span);
+    tracer.note_start(builder, among);
     let mut helpers =
         Helpers::new(program, copies, copies.iter().any(follows_pointers), builder.span);
     let [shuffle, inter_warp] = [helpers.shuffle_and_reduce(), helpers.inter_warp_copy()];
@@ -52,10 +56,12 @@ pub fn expand_combine(
         );
     }
     builder.if_then(must_fold, |builder| {
+        tracer.note_originals(builder, Event::BeforeFold);
         copies
             .iter()
             .zip(addresses)
             .for_each(|(copy, address)| fold_into(builder, copy, copy.original, address));
+        tracer.note_originals(builder, Event::AfterFold);
         runtime::call(builder, "__kmpc_nvptx_end_reduce_nowait", &[]);
     });
 }

@@ -3,6 +3,8 @@
 use super::{HEAP_DESCRIPTOR_SIZE, finish, for_each_pair, helper};
 use crate::program::Program;
 use crate::runtime;
+use crate::trace::Tracer;
+use ompcc_abi::trace::Event;
 use ompcc_ir::*;
 use ompcc_source::Span;
 
@@ -66,6 +68,7 @@ pub struct Helpers<'a, 'p> {
     /// Whether combining touches memory beyond the two lists, so that no lane may do it in vain.
     follows_pointers: bool,
     reduce: Operand,
+    tracer: Tracer<'a>,
     span: Span,
 }
 
@@ -85,8 +88,9 @@ impl<'a, 'p> Helpers<'a, 'p> {
         follows_pointers: bool,
         span: Span,
     ) -> Self {
+        let tracer = Tracer::new(program.options, copies, span);
         let mut helpers =
-            Helpers { program, copies, follows_pointers, reduce: Operand::NULL, span };
+            Helpers { program, copies, follows_pointers, reduce: Operand::NULL, tracer, span };
         helpers.reduce = helpers.define(
             "reduce",
             [("left", Type::Pointer), ("right", Type::Pointer)],
@@ -118,7 +122,7 @@ impl<'a, 'p> Helpers<'a, 'p> {
     }
 
     pub fn shuffle_and_reduce(&mut self) -> Operand {
-        let Helpers { copies, follows_pointers, reduce, .. } = *self;
+        let Helpers { copies, follows_pointers, reduce, tracer, .. } = *self;
         let parameters = [
             ("list", Type::Pointer),
             ("lane", Type::I32),
@@ -140,11 +144,12 @@ impl<'a, 'p> Helpers<'a, 'p> {
                 lane_roles(builder, [lane, offset, version], follows_pointers);
             builder.if_then(combines, |builder| builder.call(reduce, &[list, remote_list]));
             builder.if_then(takes_over, |builder| copy_all(builder, copies, &own, &remote));
+            tracer.note(builder, Event::ShuffleAndReduce, &[offset, takes_over], &own);
         })
     }
 
     pub fn inter_warp_copy(&mut self) -> Operand {
-        let (copies, grid) = (self.copies, self.program.options.arch.grid());
+        let (copies, tracer, grid) = (self.copies, self.tracer, self.program.options.arch.grid());
         let passes = transfer_passes(copies);
         let ends = passes.iter().flatten().map(|part| part.cell_offset + part.size);
         let align =
@@ -176,13 +181,14 @@ impl<'a, 'p> Helpers<'a, 'p> {
                         parts.iter().for_each(|part| part.copy(builder, &own, receiver.1, false))
                     });
                 }
+                tracer.note(builder, Event::InterWarpCopy, &[warps], &own);
             },
         )
     }
 
     /// The buffer holds a counter, then one array of records for each variable.
     pub fn records(&mut self) -> Records {
-        let Helpers { copies, reduce, .. } = *self;
+        let Helpers { copies, reduce, tracer, .. } = *self;
         let count = self.program.options.reduction_records;
         let (mut fields, mut offsets, mut size) =
             (vec![Field::Scalar(Operand::i32(0))], vec![], 4u64);
@@ -204,30 +210,27 @@ impl<'a, 'p> Helpers<'a, 'p> {
             self.span,
         );
         let kinds = [
-            ("list_to_global_copy", true, false),
-            ("list_to_global_reduce", true, true),
-            ("global_to_list_copy", false, false),
-            ("global_to_list_reduce", false, true),
+            ("list_to_global_copy", true, false, Event::ListToGlobalCopy),
+            ("list_to_global_reduce", true, true, Event::ListToGlobalReduce),
+            ("global_to_list_copy", false, false, Event::GlobalToListCopy),
+            ("global_to_list_reduce", false, true, Event::GlobalToListReduce),
         ];
-        let helpers = kinds.map(|(name, to_global, reduces)| {
+        let helpers = kinds.map(|(name, to_global, reduces, event)| {
             self.define(
                 name,
                 [("buffer", Type::Pointer), ("index", Type::I32), ("list", Type::Pointer)],
                 |builder, [buffer, index, list]| {
                     let record = record_addresses(builder, copies, buffer, &offsets, index);
+                    let own = read_list(builder, list, copies.len());
+                    let (to, from) = if to_global { (&record, &own) } else { (&own, &record) };
                     if reduces {
                         let record = make_list(builder, &record);
-                        return builder.call(
-                            reduce,
-                            &if to_global { [record, list] } else { [list, record] },
-                        );
-                    }
-                    let own = read_list(builder, list, copies.len());
-                    if to_global {
-                        copy_all(builder, copies, &record, &own)
+                        let lists = if to_global { [record, list] } else { [list, record] };
+                        builder.call(reduce, &lists);
                     } else {
-                        copy_all(builder, copies, &own, &record)
+                        copy_all(builder, copies, to, from);
                     }
+                    tracer.note(builder, event, &[index], to);
                 },
             )
         });

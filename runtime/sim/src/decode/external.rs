@@ -30,6 +30,7 @@ impl Decoder<'_, '_> {
             ("malloc", 0 | 1, 1) => Service::Malloc,
             ("free", 0, 1) => Service::Free,
             ("__assertfail", 0, 5) => Service::AssertionFailed,
+            ("__ompcc_check_trace", 0, 2) => Service::Trace,
             _ => {
                 let intrinsic =
                     name.strip_prefix("__amdgcn_").filter(|_| self.linker.program.is_lock_step);

@@ -26,7 +26,7 @@ use std::thread;
 
 use crate::check::LaunchState;
 use crate::decode::Entry;
-use crate::device::lock;
+use crate::device::{Listener, lock};
 use crate::memory::{Heap, Memory, Storage};
 use crate::program::Program;
 use crate::{Counters, Fault, Launch};
@@ -51,6 +51,7 @@ pub struct Grid<'a> {
     pub memory: &'a Memory,
     pub heap: &'a Mutex<Option<Heap>>,
     pub print: &'a (dyn Fn(&[u8]) + Sync),
+    pub listener: Option<&'a Listener>,
     pub seed: u64,
     pub starts_blocks_in_order: bool,
     pub stack_bytes: u64,

@@ -32,6 +32,7 @@ impl Executor<'_> {
                     .and_then(|it| it.allocate(argument(0)))
                     .unwrap_or(0),
                 Service::Free => self.free(argument(0), lane).map(|()| 0)?,
+                Service::Trace => reader(argument(0)).tell_listener(argument(1)).map(|()| 0)?,
                 Service::AssertionFailed => {
                     return Err(reader(0).assertion([0, 1, 2, 3].map(argument))?);
                 }
@@ -62,6 +63,13 @@ impl Reader<'_, '_> {
             .ok_or_else(|| self.executor.explain(&access, address, self.lane, false))?
             .pointer
             .load(bytes))
+    }
+
+    fn tell_listener(&mut self, bytes: u64) -> Outcome {
+        let words = (0..bytes / 8).map(|_| self.argument(8).map(u64::to_le_bytes));
+        let message = words.collect::<Outcome<Vec<_>>>()?;
+        self.executor.grid.listener.inspect(|listener| listener(message.as_flattened()));
+        Ok(())
     }
 
     fn assertion(&self, [condition, file, line, function]: [u64; 4]) -> Outcome<Box<Fault>> {
