@@ -12,6 +12,7 @@ pub use process::{Finished, Run, ompcc_path};
 pub use tools::{test_needing, tool, tool_or_skip};
 
 use libtest_mimic::Trial;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// A path in the repository.
@@ -27,6 +28,13 @@ pub fn test(name: impl Into<String>, body: impl FnOnce() + Send + 'static) -> Tr
 /// Names a group of tests, each a function that needs no outside tool.
 pub fn group(name: &str, tests: &[(&str, fn())]) -> Vec<Trial> {
     tests.iter().map(|(claim, body)| test(format!("{name}/{claim}"), *body)).collect()
+}
+
+/// The seeds of a random test. `TEST_SEED` picks another first one, and `TEST_ROUNDS` how many.
+pub fn seeds(usual_count: u64) -> Range<u64> {
+    let number = |name| std::env::var(name).ok().map(|text| text.parse().expect(name));
+    let first = number("TEST_SEED").unwrap_or(0);
+    first..first + number("TEST_ROUNDS").unwrap_or(usual_count)
 }
 
 /// A small program with one kernel. It prints `ok` only if that ran on a device.

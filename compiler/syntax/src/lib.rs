@@ -14,6 +14,8 @@ mod print;
 mod token;
 
 pub use parse::{Parsed, parse};
-pub use preprocess::{Dependency, Files, Options, PREDEFINED_MACROS, Preprocessed, preprocess};
+pub use preprocess::{
+    Dependency, Files, Options, PREDEFINED_MACROS, Preprocessed, list_macros, preprocess,
+};
 pub use print::{Printer, quote};
 pub use token::{Punctuator, Token, TokenKind};

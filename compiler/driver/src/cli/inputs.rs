@@ -88,7 +88,7 @@ fn classify(path: &str, stated_language: &str) -> Result<Input> {
         other => Err(Failure::with_help(
             codes::OTHER_LANGUAGE,
             format!("'{path}' is {}, and ompcc compiles only C", other.replace("c++", "C++")),
-            "compile it with its own compiler, and give ompcc the object",
+            "compile it with its own compiler and give ompcc the object, or put -x c before it if it is C",
         )),
     }
 }

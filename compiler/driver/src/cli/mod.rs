@@ -1,15 +1,17 @@
 //! The process's arguments go in; a [`Command`] comes out.
 //!
-//! Makefiles pass flags in `cc`'s style, which clap cannot parse. [`cc_flags`] takes those out
+//! Makefiles pass flags in `cc`'s style, which clap cannot parse. [`sorter`] takes those out
 //! first, and respells the ones that mean one of our own options.
 
 mod cc_flags;
 mod device_flags;
+mod flag_kinds;
 mod goal;
 mod inputs;
 mod offload_flags;
+mod sorter;
 
-pub use cc_flags::CcFlags;
+pub use cc_flags::{CcFlags, Dependencies};
 pub use device_flags::{DeviceFlags, Mechanism, Target};
 pub use goal::{Goal, Stage};
 pub use inputs::{Input, STANDARD_INPUT};
@@ -19,7 +21,7 @@ use crate::report::ReportFlags;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 
-/// Compiles C with OpenMP target offload for NVIDIA and AMD GPUs.
+/// Compile C with OpenMP target offload for NVIDIA and AMD GPUs
 #[derive(Parser)]
 #[command(name = "ompcc", version, args_conflicts_with_subcommands = true)]
 #[command(args_override_self = true, disable_help_subcommand = true, after_help = include_str!("after_help.txt"))]
@@ -35,7 +37,6 @@ pub enum Command {
     #[command(skip)]
     Build(Build),
     /// Build a program and run it, on a GPU if there is one and else on the simulator
-    #[command(args_override_self = true)]
     Run {
         #[command(flatten)]
         build: Build,
@@ -44,7 +45,6 @@ pub enum Command {
         arguments: Vec<OsString>,
     },
     /// Say what became of each construct in FILE, or what a code such as E0104 means
-    #[command(args_override_self = true)]
     Explain(Build),
     /// List the devices, and why any is not usable
     Devices,
@@ -100,7 +100,7 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Command> {
     let mut arguments: Vec<OsString> = arguments.collect();
     let end = arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len());
     let for_program = arguments.split_off(end);
-    let (own, cc) = cc_flags::separate(as_text(arguments)?, &definition())?;
+    let (own, cc) = sorter::separate(as_text(arguments)?, &definition())?;
 
     let words = ["ompcc".into()].into_iter().chain(own).map(OsString::from).chain(for_program);
     let cli = Cli::parse_from(words);

@@ -5,26 +5,14 @@ use crate::failure::{Failure, Result};
 use ompcc_abi::{Arch, Vendor};
 
 /// These switch on what is always on, or tune or locate parts that ompcc does not have.
-const WITHOUT_EFFECT: [&str; 19] = [
-    "-fopenmp-version=",
-    "-fopenmp-simd",
-    "-fopenmp-extensions",
-    "-fopenmp-cuda-",
-    "-fopenmp-assume-",
-    "-fopenmp-target-",
-    "-fopenmp-offload-mandatory",
-    "-fopenmp-new-driver",
-    "-foffload-lto",
-    "-fgpu-rdc",
-    "-fiopenmp",
-    "-qopenmp",
-    "-Xopenmp-target",
-    "--offload-new-driver",
-    "--cuda-path=",
-    "--rocm-path=",
-    "--libomptarget-",
-    "-Wno-unknown-cuda-version",
-    "-Wno-openmp-",
+#[rustfmt::skip]
+const WITHOUT_EFFECT: &[&str] = &[
+    "-fopenmp-version=", "-fopenmp-simd", "-fopenmp-extensions", "-fopenmp-offload-mandatory",
+    "-fopenmp-cuda-", "-fopenmp-assume-", "-fopenmp-target-", "-Xopenmp-target",
+    "-fopenmp-new-driver", "--offload-new-driver", "-foffload-lto", "-fgpu-rdc",
+    "-munsafe-fp-atomics", "-Wno-unknown-cuda-version", "-Wno-openmp-",
+    "--cuda-path=", "--rocm-path=", "--libomptarget-", "-lomptarget",
+    "-fiopenmp", "-qopenmp", "-qsmp", "-qoffload",
 ];
 
 #[derive(Default)]
@@ -45,15 +33,19 @@ impl OffloadFlags {
             "-foffload" | "-foffload-options" => self.gcc_offload(value)?,
             "-gpu" => self.nvc_options(value)?,
             "-mp" | "-fopenmp" => {}
-            "-march" if is_gpu(value) => self.inherited_arch(value),
-            "--offload-arch" | "--cuda-gpu-arch" if argument != flag => {
+            "-march" | "--cuda-gpu-arch" | "-qtgtarch" if is_gpu(value) => {
+                self.inherited_arch(value)
+            }
+            "--offload-arch" if argument != flag => {
                 value.split(',').for_each(|name| self.arch(name));
             }
             "-fopenmp-cuda-teams-reduction-recs-num" => self.respell("--reduction-records", value),
             "-Rpass" | "-Rpass-analysis" => self.respell("--remarks", "done"),
             "-Rpass-missed" => self.respell("--remarks", "missed"),
             "-Minfo" => self.respell("--remarks", "done,missed"),
-            "-fopenmp-force-usm" | "-fno-openmp" => return Err(unsupported(argument)),
+            "-fopenmp-force-usm" | "-fno-openmp" | "-fopenacc" | "-acc" => {
+                return Err(unsupported(argument));
+            }
             _ => return Ok(WITHOUT_EFFECT.iter().any(|prefix| argument.starts_with(prefix))),
         }
         Ok(true)
@@ -146,7 +138,7 @@ impl OffloadFlags {
 
 pub fn unsupported(flag: &str) -> Failure {
     let reason = match flag {
-        "-fno-openmp" | "-fopenacc" => "ompcc always compiles OpenMP, and nothing else",
+        "-fno-openmp" | "-fopenacc" | "-acc" => "ompcc always compiles OpenMP, and nothing else",
         _ if flag.starts_with("-gpu=") || flag.ends_with("usm") => {
             "write '#pragma omp requires unified_shared_memory' instead"
         }

@@ -1,6 +1,6 @@
 //! The rules that tell make which headers an output depends on.
 
-use crate::cli::STANDARD_INPUT;
+use crate::cli::{Dependencies, STANDARD_INPUT};
 use crate::compile::Session;
 use crate::failure::Result;
 use crate::queries::{Source, preprocessed};
@@ -14,22 +14,15 @@ pub fn write_beside<'db>(session: Session<'db>, source: Source<'db>, output: &st
     if !flags.beside_output {
         return Ok(());
     }
-    let path = flags
-        .file
-        .clone()
-        .unwrap_or_else(|| Path::new(output).with_extension("d").display().to_string());
-    session.write(&path, rule(session, source, output).as_bytes(), Permissions::Data)
+    session.write(
+        &rules_file(flags, output),
+        rule(session, source, output).as_bytes(),
+        Permissions::Data,
+    )
 }
 
 pub fn rule<'db>(session: Session<'db>, source: Source<'db>, output: &str) -> String {
     let flags = &session.build.cc.dependencies;
-    let stated = flags
-        .targets
-        .iter()
-        .map(|(target, quotes)| if *quotes { quote(target) } else { target.clone() });
-    let targets =
-        if flags.targets.is_empty() { quote(output) } else { stated.collect::<Vec<_>>().join(" ") };
-
     let files = preprocessed(session.db, source).dependencies.iter();
     let prerequisites: Vec<_> = files
         .filter(|file| !(file.is_system && flags.omit_system))
@@ -39,7 +32,35 @@ pub fn rule<'db>(session: Session<'db>, source: Source<'db>, output: &str) -> St
         .collect();
     let headers = prerequisites.iter().skip(1).filter(|_| flags.phony_targets);
     let phony_rules: String = headers.map(|header| format!("{header}:\n")).collect();
-    format!("{targets}: {}\n{phony_rules}", prerequisites.join(" \\\n "))
+    format!("{}: {}\n{phony_rules}", targets(flags, output), prerequisites.join(" \\\n "))
+}
+
+/// The flags that have the host compiler write that file instead.
+pub fn delegated(flags: &Dependencies, output: &str) -> Vec<String> {
+    if !flags.beside_output {
+        return vec![];
+    }
+    let kind = if flags.omit_system { "-MMD" } else { "-MD" };
+    let (file, targets) = (rules_file(flags, output), targets(flags, output));
+    [kind, "-MF", &file, "-MT", &targets]
+        .into_iter()
+        .chain(flags.phony_targets.then_some("-MP"))
+        .map(String::from)
+        .collect()
+}
+
+fn rules_file(flags: &Dependencies, output: &str) -> String {
+    let beside_output = || Path::new(output).with_extension("d").display().to_string();
+    flags.file.clone().unwrap_or_else(beside_output)
+}
+
+fn targets(flags: &Dependencies, output: &str) -> String {
+    if flags.targets.is_empty() {
+        return quote(output);
+    }
+    let spell =
+        |(target, quotes): &(String, bool)| if *quotes { quote(target) } else { target.clone() };
+    flags.targets.iter().map(spell).collect::<Vec<_>>().join(" ")
 }
 
 fn quote(path: &str) -> String {

@@ -3,6 +3,8 @@
 mod dependencies;
 mod devices;
 mod explain;
+mod host_build;
+mod manual;
 mod objects;
 mod preprocess;
 mod program;
@@ -29,7 +31,7 @@ pub fn execute(command: Command) -> Result<()> {
         Command::Explain(build) => explain::explain(&build),
         Command::Devices => devices::list(),
         Command::Completions { shell } => completions(shell),
-        Command::Manual => manual(),
+        Command::Manual => manual::write(),
     }
 }
 
@@ -65,10 +67,4 @@ fn completions(shell: clap_complete::Shell) -> Result<()> {
     let mut script = vec![];
     clap_complete::generate(shell, &mut cli::definition(), "ompcc", &mut script);
     print(&script)
-}
-
-fn manual() -> Result<()> {
-    let mut page = vec![];
-    clap_mangen::Man::new(cli::definition()).render(&mut page).expect("a vector takes any write");
-    print(&page)
 }

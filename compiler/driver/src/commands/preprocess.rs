@@ -1,11 +1,11 @@
-//! `-E`, `-M` and `-MM`.
+//! `-E`, `-dM`, `-M` and `-MM`.
 
 use super::dependencies;
 use crate::compile::{Session, file_name};
 use crate::failure::Result;
-use crate::queries::preprocessed;
+use crate::queries::{Source, preprocessed};
 use crate::system::{HostCompiler, Permissions};
-use ompcc_syntax::Printer;
+use ompcc_syntax::{Files, Printer, list_macros};
 
 pub fn write(session: Session) -> Result<()> {
     let Session { db, build } = session;
@@ -15,19 +15,12 @@ pub fn write(session: Session) -> Result<()> {
     let mut text = String::new();
     for path in &paths {
         let source = session.source(path, Some(&host))?;
-        let file = preprocessed(db, source);
-        session.report(&file.diagnostics)?;
+        session.report(&preprocessed(db, source).diagnostics)?;
         let object = file_name(path, "o");
         if wants_rules {
             text += &dependencies::rule(session, source, &object);
         } else {
-            let mut printer = if build.cc.no_line_markers {
-                Printer::without_markers()
-            } else {
-                Printer::default()
-            };
-            printer.tokens(&file.tokens);
-            text += &printer.finish();
+            text += &expansion(session, source);
             dependencies::write_beside(
                 session,
                 source,
@@ -41,4 +34,15 @@ pub fn write(session: Session) -> Result<()> {
         text.as_bytes(),
         Permissions::Data,
     )
+}
+
+fn expansion<'db>(Session { db, build }: Session<'db>, source: Source<'db>) -> String {
+    if build.cc.lists_macros {
+        let text = db.read(source.path(db)).unwrap_or_default();
+        return list_macros(source.path(db), &text, source.preprocessing(db), db);
+    }
+    let mut printer =
+        if build.cc.no_line_markers { Printer::without_markers() } else { Printer::default() };
+    printer.tokens(&preprocessed(db, source).tokens);
+    printer.finish()
 }

@@ -1,6 +1,6 @@
 //! Programs, shared libraries and `--device-link`. Device code is compiled while the host's is.
 
-use super::objects::HostBuild;
+use super::host_build::HostBuild;
 use crate::cli::Input;
 use crate::compile::{Images, Session};
 use crate::failure::Result;
@@ -40,11 +40,10 @@ pub fn link(
     let is_device_link = product == Product::DeviceLinkedObject;
     let mut members = Members::read(&inputs, is_device_link)?;
     let host = HostCompiler::find(session.build)?;
-    let mut host_build = HostBuild::new(session, &host, scratch, "-c");
 
     // A partial link keeps the IR, for the real one to compile.
     let is_partial = inputs.contains(&Input::LinkFlag("-r".into()));
-
+    let mut host_build = HostBuild::new(session, &host, scratch, is_partial);
     let is_relocatable = is_device_link || is_partial;
     let mut linker = if is_relocatable { host.partial_link() } else { host.command() };
 
@@ -54,7 +53,7 @@ pub fn link(
             Input::Binary(_) | Input::LinkFlag(_) if is_device_link => {}
             Input::Binary(word) | Input::LinkFlag(word) => drop(linker.arg(word)),
             Input::Source(_) | Input::Assembly { .. } => {
-                let (object, unit) = host_build.start(input, output, is_partial)?;
+                let (object, unit) = host_build.start(input, output)?;
                 linker.arg(&object);
                 compiled.push(object);
                 units.extend(unit);

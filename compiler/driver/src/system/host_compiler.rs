@@ -1,15 +1,14 @@
 //! The system's C compiler, which compiles host code and links.
 
-use super::Scratch;
-use super::interrupt::leftovers;
 use crate::cli::Build;
+use crate::codes;
 use crate::failure::{Failure, Result};
-use crate::{codes, report};
-use rustix::process::Pid;
-use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
+
+/// Set for the host compiler, in case that is ompcc again under another name.
+const IS_HOST_VARIABLE: &str = "OMPCC_IS_HOST_COMPILER";
 
 /// Both compilers keep quiet about these only while they can see comments, layout, macros and includes.
 const MISLED_GCC: [&str; 3] =
@@ -54,7 +53,7 @@ impl HostCompiler {
         let level = format!("-O{}", build.device.level());
         let flags: Vec<_> =
             [level, "-fopenmp".into()].into_iter().chain(build.cc.host.clone()).collect();
-        let mut probe = Command::new(&program);
+        let mut probe = question(&program)?;
         probe
             .args(&flags)
             .args(["-w", "-E", "-dM", "-Wp,-v", "-x", "c", "/dev/null"])
@@ -71,14 +70,13 @@ impl HostCompiler {
         Ok(HostCompiler { program, flags, verbose: build.verbose, family, macros, include_folders })
     }
 
-    /// `stop` is `-c` or `-S`.
-    pub fn compile(&self, stop: &str, language: &str, input: &Path, output: &Path) -> Command {
+    pub fn compile(&self, language: &str, input: &Path) -> Command {
         let mut command = self.command();
         command.args(MISLED_GCC);
         if self.family == Family::Clang {
             command.args(MISLED_CLANG);
         }
-        command.args([stop, "-x", language]).arg(input).arg("-o").arg(output);
+        command.args(["-x", language]).arg(input);
         command
     }
 
@@ -119,9 +117,22 @@ impl HostCompiler {
 
 /// Runs the host compiler with `arguments` alone, as for `-dumpmachine`.
 pub fn ask_host_compiler(build: &Build, arguments: &[String]) -> Result<()> {
-    let status = Command::new(&build.host_cc).args(arguments).status();
+    let status = question(&build.host_cc)?.args(arguments).status();
     let succeeded = status.map_err(|error| cannot_start(&build.host_cc, &error))?.success();
     if succeeded { Ok(()) } else { Err(Failure::Quiet) }
+}
+
+fn question(program: &str) -> Result<Command> {
+    if std::env::var_os(IS_HOST_VARIABLE).is_some() {
+        return Err(Failure::with_help(
+            codes::HOST_COMPILER_MISSING,
+            "the host compiler is ompcc itself",
+            "name gcc or clang with --host-cc or OMPCC_HOST_CC",
+        ));
+    }
+    let mut command = Command::new(program);
+    command.env(IS_HOST_VARIABLE, "1");
+    Ok(command)
 }
 
 fn search_list(verbose_output: &str) -> Vec<String> {
@@ -130,63 +141,7 @@ fn search_list(verbose_output: &str) -> Vec<String> {
     lines.map_while(|line| line.strip_prefix(' ')).map(String::from).collect()
 }
 
-/// Runs of the host compiler that go on in the background, one for each core.
-pub struct Jobs<'a> {
-    scratch: &'a Scratch,
-    running: VecDeque<Job>,
-}
-
-struct Job {
-    child: Child,
-    failure: Failure,
-}
-
-impl<'a> Jobs<'a> {
-    pub fn new(scratch: &'a Scratch) -> Self {
-        Jobs { scratch, running: VecDeque::new() }
-    }
-
-    /// `task` completes "could not".
-    pub fn start(&mut self, mut command: Command, task: &str) -> Result<()> {
-        if self.running.len() >= std::thread::available_parallelism().map_or(1, usize::from) {
-            self.finish_oldest()?;
-        }
-        let program = command.get_program().to_string_lossy().into_owned();
-        if command.get_args().any(|argument| argument == "-v") {
-            report::status(&format!("running {program} to {task}"));
-        }
-        let mut leftovers = leftovers();
-        let child = command.env("TMPDIR", self.scratch.folder()).stdin(Stdio::null()).spawn();
-        let child = child.map_err(|error| cannot_start(&program, &error))?;
-        leftovers.children.push(Pid::from_child(&child));
-        self.running
-            .push_back(Job { child, failure: failed(&program, &format!("could not {task}")) });
-        Ok(())
-    }
-
-    pub fn finish(&mut self) -> Result<()> {
-        while !self.running.is_empty() {
-            self.finish_oldest()?;
-        }
-        Ok(())
-    }
-
-    fn finish_oldest(&mut self) -> Result<()> {
-        let Some(Job { mut child, failure }) = self.running.pop_front() else { return Ok(()) };
-        let succeeded = child.wait().is_ok_and(|status| status.success());
-        leftovers().children.retain(|pid| *pid != Pid::from_child(&child));
-        if succeeded { Ok(()) } else { Err(failure) }
-    }
-}
-
-impl Drop for Jobs<'_> {
-    /// Nothing may still be writing when the scratch folder goes.
-    fn drop(&mut self) {
-        while self.finish().is_err() {}
-    }
-}
-
-fn cannot_start(program: &str, error: &io::Error) -> Failure {
+pub(super) fn cannot_start(program: &str, error: &io::Error) -> Failure {
     Failure::with_help(
         codes::HOST_COMPILER_MISSING,
         format!("cannot start the host compiler '{program}': {error}"),
@@ -194,6 +149,6 @@ fn cannot_start(program: &str, error: &io::Error) -> Failure {
     )
 }
 
-fn failed(program: &str, what: &str) -> Failure {
+pub(super) fn failed(program: &str, what: &str) -> Failure {
     Failure::new(codes::HOST_COMPILER_FAILED, format!("the host compiler '{program}' {what}"))
 }

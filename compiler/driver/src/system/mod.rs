@@ -3,9 +3,11 @@
 
 mod host_compiler;
 mod interrupt;
+mod jobs;
 mod output;
 mod scratch;
 
-pub use host_compiler::{HostCompiler, Jobs, ask_host_compiler};
+pub use host_compiler::{HostCompiler, ask_host_compiler};
+pub use jobs::Jobs;
 pub use output::{Permissions, print, write_output};
 pub use scratch::Scratch;

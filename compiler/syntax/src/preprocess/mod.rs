@@ -8,8 +8,11 @@ mod directive;
 mod expand;
 mod include;
 mod lexer;
+mod listing;
 mod pragma;
 mod source;
+
+pub use listing::list_macros;
 
 use crate::{Punctuator, Token, codes, limits};
 use define::Macro;
@@ -71,18 +74,9 @@ struct Expansion {
 
 /// Preprocesses `text`, the contents of the file named `path`.
 pub fn preprocess(path: &str, text: &[u8], options: &Options, files: &dyn Files) -> Preprocessed {
-    let mut preprocessor = Preprocessor {
-        includes: Includes::new(options, files),
-        open_files: vec![],
-        macros: builtin::macros(),
-        saved_macros: FxHashMap::default(),
-        expander: Expander::default(),
-        tokens_processed: 0,
-        has_stopped: false,
-        output: Preprocessed::default(),
-    };
-    preprocessor.open_main_file(path, text, &options.prelude);
-    preprocessor.run()
+    let mut preprocessor = Preprocessor::new(path, text, options, files);
+    preprocessor.run();
+    preprocessor.output
 }
 
 impl Preprocessed {
@@ -112,8 +106,23 @@ struct Preprocessor<'a> {
     output: Preprocessed,
 }
 
-impl Preprocessor<'_> {
-    fn run(mut self) -> Preprocessed {
+impl<'a> Preprocessor<'a> {
+    fn new(path: &str, text: &[u8], options: &'a Options, files: &'a dyn Files) -> Self {
+        let mut preprocessor = Preprocessor {
+            includes: Includes::new(options, files),
+            open_files: vec![],
+            macros: builtin::macros(),
+            saved_macros: FxHashMap::default(),
+            expander: Expander::default(),
+            tokens_processed: 0,
+            has_stopped: false,
+            output: Preprocessed::default(),
+        };
+        preprocessor.open_main_file(path, text, &options.prelude);
+        preprocessor
+    }
+
+    fn run(&mut self) {
         while let Some(token) = self.next_expanded() {
             self.output.tokens.push(token);
             if self.output.tokens.len() > limits::TOKENS.most {
@@ -123,7 +132,6 @@ impl Preprocessor<'_> {
         if self.has_stopped {
             self.output.tokens = vec![];
         }
-        self.output
     }
 
     /// Hands the next token to the expander, or obeys a directive. `None` after the last file.
