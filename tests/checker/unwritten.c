@@ -23,4 +23,18 @@ int main(void) {
 #pragma omp target teams distribute parallel for map(from : sum) reduction(+ : sum) // finding: 'sum' is used
   for (int i = 0; i < 64; i++)
     sum += i;
+
+#pragma omp target teams distribute map(from : output)
+  for (int row = 0; row < 8; row++) {
+    int total;
+#pragma omp parallel for reduction(+ : total) // finding: 'total' is used
+    for (int i = 0; i < 64; i++)
+      total += i;
+    output[row] = total;
+  }
+
+  static unsigned char bytes[8192];
+#pragma omp target teams distribute parallel for map(alloc : bytes) reduction(+ : flag)
+  for (int i = 0; i < 8192; i++)
+    flag += bytes[i]; // finding: 'bytes' is used; map(alloc
 }

@@ -40,11 +40,13 @@ pub struct Options {
     pub wrapping_overflow: bool,
     /// From `-ffp-contract` and `-ffast-math`.
     pub floats: Latitude,
+    /// `--check`: share whatever OpenMP shares, so that a race on it shows.
+    pub keeps_races: bool,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { wrapping_overflow: false, floats: Latitude::Contract }
+        Options { wrapping_overflow: false, floats: Latitude::Contract, keeps_races: false }
     }
 }
 

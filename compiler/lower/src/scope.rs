@@ -181,7 +181,12 @@ impl Lowering<'_> {
     pub(crate) fn storage(&mut self, name: Option<Symbol>, ty: &Type, align: u32) -> Operand {
         match self.size_of(ty) {
             Operand::Int(_, size) => self.builder.slot(name, size as u64, align),
-            size => self.allocate_bytes(size, align),
+            size => {
+                // The member only carries the name, for the checker's reports.
+                let base = self.allocate_bytes(size, align);
+                let named = ir::OpKind::Member { base, offset: 0, size: 0, name };
+                self.builder.value(ir::Type::Pointer, named)
+            }
         }
     }
 

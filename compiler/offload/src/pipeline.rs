@@ -64,8 +64,10 @@ struct Kernel {
 /// Brings parallel regions into their kernels, which SPMD mode needs, and small functions into loops.
 fn inline_early(program: &mut Program) {
     let (summaries, recursive) = (Summaries::of(program), recursive_functions(&program.module));
-    let mut wanted = |_: &Program, callee: &Function| {
+    let mut wanted = |program: &Program, callee: &Function| {
+        // The checker knows what a call of the library does, and not what its body does.
         let is_small = op_count(&callee.body) <= SMALL_FUNCTION
+            && !(program.options.check && callee.span.is_embedded())
             && !runtime::holds(callee)
             && !summaries.traits(callee.name).contains(Traits::WRITES);
         let has_constructs = summaries.traits(callee.name).contains(Traits::PARALLEL)
@@ -141,13 +143,17 @@ fn kernel(
     if program.options.optimize && !program.options.force_generic_mode {
         loops::spread_simd_loops(program, summaries, function, &mut notes);
     }
-    let anonymity = if program.options.optimize { mode::anonymity(function, summaries) } else { Default::default() };
+    let anonymity = if program.options.optimize {
+        mode::anonymity(function, summaries)
+    } else {
+        Default::default()
+    };
     reduction::privatize(program, summaries, function, &mut notes);
     simplify(function, &program.facts());
     let plan = mode::decide(program, summaries, function, anonymity, &mut notes);
     expand::expand_constructs(program, summaries, function, &mut notes);
     callees.iter().for_each(|callee| notes.include(callee));
-    let environment = entry::add_entry(program, function, &plan, &notes);
+    let environment = entry::add_entry(program, function, &plan, &mut notes);
     Kernel { name: function.name, environment, plan, notes }
 }
 

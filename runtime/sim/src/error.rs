@@ -109,8 +109,10 @@ impl fmt::Display for Fault {
                 "{message} (block {block}, thread {thread}, in {function} at PTX line {ptx_line})"
             )?,
         }
-        if self.count > 1 {
-            write!(f, ", and {} more times", self.count - 1)?;
+        match self.count {
+            0 | 1 => {}
+            2 => write!(f, ", and once more")?,
+            count => write!(f, ", and {} more times", count - 1)?,
         }
         self.notes.iter().try_for_each(|note| write!(f, "\n  {note}"))
     }

@@ -135,6 +135,8 @@ pub enum Marker {
     Block,
     /// Address of a block or variable that is about to be freed.
     Release,
+    /// A value that was loaded and is not used.
+    Keep,
     /// Name of a variable that has no value yet. Gives that value.
     Undefined,
     /// Team number, thread number.

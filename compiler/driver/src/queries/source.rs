@@ -49,7 +49,11 @@ impl<'db> Source<'db> {
             (false, true) => Latitude::Exact,
             (false, false) => Latitude::Contract,
         };
-        let lowering = ompcc_lower::Options { wrapping_overflow: build.cc.wrapping, floats };
+        let lowering = ompcc_lower::Options {
+            wrapping_overflow: build.cc.wrapping,
+            floats,
+            keeps_races: build.device.check,
+        };
         Ok(Source::new(
             db,
             path.to_owned(),
@@ -61,7 +65,7 @@ impl<'db> Source<'db> {
     /// A file of the device runtime or library. It writes out each multiply-add that it wants.
     pub(super) fn embedded(db: &'db dyn Db, path: &str, fast_math: bool) -> Self {
         let preprocessing = preprocessing(&CcFlags::default(), &built_in_macros(fast_math), vec![]);
-        let lowering = ompcc_lower::Options { wrapping_overflow: false, floats: Latitude::Exact };
+        let lowering = ompcc_lower::Options { floats: Latitude::Exact, ..Default::default() };
         Source::new(db, path.to_owned(), preprocessing, lowering)
     }
 }

@@ -2,8 +2,9 @@
 
 use super::Facts;
 use super::fold::{environment_field, fold};
+use crate::analysis::is_parallel;
 use ompcc_ir::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Returns whether another walk may find more.
 pub fn run(function: &mut Function, facts: &Facts) -> bool {
@@ -108,7 +109,21 @@ fn classify_slots(function: &Function) -> Vec<SlotState> {
         .iter()
         .filter_map(|block| block.exit.operand())
         .for_each(|operand| note(operand, None));
+    each_slot_that_threads_store(&function.body, &mut |slot| note(slot, None));
     slots
+}
+
+/// One thread's store to a slot that a parallel region shares may be followed by another's.
+fn each_slot_that_threads_store(body: &Region, visit: &mut dyn FnMut(Operand)) {
+    body.each_op(&mut |op| {
+        let Some(region) = op.body().filter(|_| is_parallel(op)) else { return };
+        let mut own = FxHashSet::default();
+        region.each_definition(&mut |value| _ = own.insert(Operand::from(value)));
+        region.each_op(&mut |op| match op.kind {
+            OpKind::Store { address, .. } if !own.contains(&address) => visit(address),
+            _ => {}
+        });
+    });
 }
 
 impl Walk<'_> {
@@ -265,7 +280,8 @@ impl Walk<'_> {
     }
 
     fn remember(&mut self, address: Operand, value: Operand) {
-        if self.facts.options.optimize {
+        let options = self.facts.options;
+        if options.optimize && (!options.check || self.variable(address).is_some()) {
             self.contents.drain(..self.contents.len().saturating_sub(REMEMBERED_CONTENTS));
             self.contents.push((address, value));
         }

@@ -8,6 +8,7 @@ mod sweep;
 
 pub use copy::Copier;
 pub use inline::{inline_calls, op_count};
+pub use sweep::needed_values;
 
 use crate::Options;
 use ompcc_ir::{Function, Module, Region};
@@ -22,12 +23,17 @@ pub struct Facts<'a> {
 }
 
 /// Folds constants and branches, reads slots that are written once, and drops what is dead.
-/// Without optimisation, every access that the user wrote stays.
+/// Without optimisation or with `--check`, every access that the user wrote stays.
 pub fn simplify(function: &mut Function, facts: &Facts) {
+    let droppable = match (facts.options.optimize, facts.options.check) {
+        (false, _) => sweep::Droppable::None,
+        (true, true) => sweep::Droppable::OfTemporaries,
+        (true, false) => sweep::Droppable::All,
+    };
     loop {
         function.body.each_region_mut(&mut Region::tidy);
         let opened_more = forward::run(function, facts);
-        sweep::run(function, facts.options.optimize);
+        sweep::run(function, droppable);
         if !opened_more {
             return;
         }

@@ -3,27 +3,16 @@
 use crate::analysis::Pointers;
 use ompcc_ir::*;
 
-pub fn run(function: &mut Function, drop_unused_loads: bool) {
-    let pointers = Pointers::of(function);
-    let mut is_slot = vec![false; function.types.len()];
-    function.body.each_region(&mut |region| {
-        region.slots.iter().for_each(|slot| is_slot[slot.address.index()] = true)
-    });
-    // The value that an operation is only there for: its result, or the slot that it writes.
-    let serves = |op: &Op| match op.kind {
-        OpKind::Store { address, access: Access::Plain, .. } if !drop_unused_loads => {
-            address.as_value().filter(|it| is_slot[it.index()])
-        }
-        OpKind::Store { address: to, access: Access::Plain, .. }
-        | OpKind::Copy { to, .. }
-        | OpKind::Fill { to, .. }
-            if drop_unused_loads =>
-        {
-            pointers.local(to).filter(|local| is_slot[local.index()])
-        }
-        OpKind::Load { access: Access::Plain, .. } if drop_unused_loads => op.result,
-        _ => op.result.filter(|_| op.is_pure()),
-    };
+/// The accesses that may go if nothing needs them. A store to a slot that nothing loads always may.
+#[derive(Clone, Copy)]
+pub enum Droppable {
+    None,
+    OfTemporaries,
+    All,
+}
+
+pub fn run(function: &mut Function, droppable: Droppable) {
+    let serves = purposes(function, droppable);
     let live = live_values(function, &serves);
     function.body.each_region_mut(&mut |region| {
         region.slots.retain(|slot| live[slot.address.index()]);
@@ -31,6 +20,44 @@ pub fn run(function: &mut Function, drop_unused_loads: bool) {
             block.ops.retain(|op| serves(op).is_none_or(|value| live[value.index()]));
         }
     });
+}
+
+/// By value: whether optimisation must keep it.
+pub fn needed_values(function: &Function) -> Vec<bool> {
+    live_values(function, &purposes(function, Droppable::All))
+}
+
+/// The value that an operation is only there for: its result, or the slot that it writes.
+fn purposes(function: &Function, droppable: Droppable) -> impl Fn(&Op) -> Option<Value> + use<> {
+    let pointers = Pointers::of(function);
+    let mut slots = vec![None; function.types.len()];
+    function.body.each_region(&mut |region| {
+        region.slots.iter().for_each(|slot| slots[slot.address.index()] = Some(slot.name))
+    });
+    move |op| {
+        let slot = |address| pointers.local(address).filter(|local| slots[local.index()].is_some());
+        let may_drop = |address| match droppable {
+            Droppable::None => false,
+            Droppable::OfTemporaries => {
+                slot(address).is_some_and(|it| slots[it.index()] == Some(None))
+            }
+            Droppable::All => true,
+        };
+        match op.kind {
+            OpKind::Store { address: to, access: Access::Plain, .. }
+            | OpKind::Copy { to, .. }
+            | OpKind::Fill { to, .. }
+                if may_drop(to) =>
+            {
+                slot(to)
+            }
+            OpKind::Store { address, access: Access::Plain, .. } => {
+                slot(address).filter(|slot| address == (*slot).into())
+            }
+            OpKind::Load { address, access: Access::Plain, .. } if may_drop(address) => op.result,
+            _ => op.result.filter(|_| op.is_pure()),
+        }
+    }
 }
 
 fn live_values(function: &Function, serves: &dyn Fn(&Op) -> Option<Value>) -> Vec<bool> {

@@ -104,8 +104,32 @@ pub fn accesses(op: &Op, function: &Function) -> Vec<(Operand, Operand, Usage)> 
             vec![(from, size, Usage::Read), (to, size, Usage::Write)]
         }
         OpKind::Fill { to, size, .. } => vec![(to, size, Usage::Write)],
+        OpKind::Call { callee: Operand::Symbol(name), ref arguments } => {
+            library_accesses(name.as_str(), arguments, function)
+        }
         _ => vec![],
     }
+}
+
+/// The library has no marks, so a call stands for what it is sure to touch.
+fn library_accesses(
+    name: &str,
+    arguments: &[Operand],
+    function: &Function,
+) -> Vec<(Operand, Operand, Usage)> {
+    let &[to, from, size] = arguments else { return vec![] };
+    match (name, [to, from, size].map(|argument| function.type_of(argument))) {
+        ("memcpy" | "memmove" | "mempcpy", [Type::Pointer, Type::Pointer, Type::I64]) => {
+            vec![(from, size, Usage::Read), (to, size, Usage::Write)]
+        }
+        ("memset" | "strncpy", [Type::Pointer, _, Type::I64]) => vec![(to, size, Usage::Write)],
+        _ => vec![],
+    }
+}
+
+/// What an operation loads, as opposed to the bytes that it only moves.
+pub fn loaded(op: &Op) -> Option<Value> {
+    op.result.filter(|_| matches!(op.kind, OpKind::Load { .. }))
 }
 
 fn object_size(op: &Op, team_indices: &FxHashSet<Value>) -> Option<Operand> {

@@ -11,9 +11,11 @@ mod slots;
 
 pub use names::Names;
 
+use crate::clean::needed_values;
 use crate::program::Program;
 use crate::runtime;
 use addresses::Addresses;
+use indexmap::IndexMap;
 use ompcc_abi::services::CHECK_PREFIX;
 use ompcc_ir::*;
 use ompcc_source::{Span, Symbol};
@@ -38,8 +40,15 @@ pub fn insert(program: &mut Program, names: &Names) {
         program.edit(name, |program, function| {
             let addresses = Addresses::of(function);
             let slots = Slots::of(function, &addresses, names);
-            let mut marker =
-                Instrumenter { program, shared: &mut shared, addresses, slots: &slots };
+            let (needed, statics) = (needed_values(function), IndexMap::new());
+            let mut marker = Instrumenter {
+                program,
+                shared: &mut shared,
+                addresses,
+                slots: &slots,
+                needed,
+                statics,
+            };
             marker.function(function, regions.contains(&name));
         });
     }
@@ -69,6 +78,10 @@ struct Instrumenter<'a, 'n, 'p> {
     shared: &'a mut Shared<'n>,
     addresses: Addresses,
     slots: &'a Slots,
+    /// By value: whether the program does anything with it.
+    needed: Vec<bool>,
+    /// The variables in shared memory that the function accesses or hands on, with their sizes.
+    statics: IndexMap<Symbol, u64>,
 }
 
 impl Instrumenter<'_, '_, '_> {
@@ -80,40 +93,80 @@ impl Instrumenter<'_, '_, '_> {
             if is_parallel_region {
                 identify(builder);
             }
-            slots.into_iter().for_each(|slot| self.slot(builder, slot));
+            self.declare_statics(builder);
+            slots.iter().for_each(|slot| self.slot(builder, *slot));
+            self.release_on_return(&mut body, &slots);
             builder.splice(body);
             builder.close_region()
         });
         function.body.tidy();
     }
 
+    fn note_static(&mut self, pointer: Operand) {
+        let global = pointer.as_symbol().and_then(|name| self.program.module.globals.get(&name));
+        self.statics
+            .extend(global.filter(|it| it.space == Space::Shared).map(|it| (it.name, it.size)));
+    }
+
+    fn declare_statics(&self, builder: &mut Builder) {
+        for (&variable, &size) in &self.statics {
+            let [size, margin] = [size, 0].map(Operand::size);
+            mark(builder, "object", &[Operand::NULL, Operand::Symbol(variable), size, margin]);
+        }
+    }
+
+    /// Once the function is inlined, LLVM may give its slots' room to others.
+    fn release_on_return(&self, body: &mut Region, slots: &[Slot]) {
+        let callee = Operand::symbol(&format!("{CHECK_PREFIX}release"));
+        for block in body.blocks.iter_mut().filter(|it| matches!(it.exit, Exit::Return(_))) {
+            for slot in slots.iter().filter(|slot| self.slots.is_watched(slot.address)) {
+                let release = OpKind::Call { callee, arguments: vec![slot.address.into()] };
+                block.ops.push(Op::new(None, release, block.exit_span));
+            }
+        }
+    }
+
     fn op(&mut self, builder: &mut Builder, op: Op) {
         if runtime::is_call_of(&op, runtime::BARRIER) {
             return self.barrier(builder, op);
         }
-        for (address, size, usage) in addresses::accesses(&op, &builder.function) {
-            let is_moved =
-                op.result.is_none_or(|value| self.addresses.is_bit_field_word(value, address));
-            let marker = match usage {
-                Usage::Write => "write",
-                Usage::Read if is_moved => "copy",
-                Usage::Read => "read",
-            };
-            if let Some(name) =
-                self.shared.names.of_access(op.span, usage).filter(|_| self.needs_mark(address))
-            {
-                self.access(builder, marker, name, address, size);
-            }
+        if let OpKind::Store { value, .. } | OpKind::Select { then: value, .. } = op.kind {
+            self.note_static(value);
         }
+        let is_marked = self.mark_accesses(builder, &op);
         heap::before(builder, &op);
         builder.push(op.clone());
         heap::after(builder, &op);
+        if let Some(unused) =
+            addresses::loaded(&op).filter(|it| is_marked && !self.needed[it.index()])
+        {
+            keep(builder, unused.into());
+        }
         if let Some((address, size)) = op.result.zip(self.addresses.object_size(&op)) {
             let name = self.text(self.shared.names.of_variable(op.span), op.span);
             mark(builder, "object", &[name, address.into(), size, Operand::size(0)]);
         } else if IDENTITY_CHANGES.iter().any(|name| runtime::is_call_of(&op, name)) {
             identify(builder);
         }
+    }
+
+    /// Returns whether it made any mark.
+    fn mark_accesses(&mut self, builder: &mut Builder, op: &Op) -> bool {
+        let mut is_marked = false;
+        for (address, size, usage) in addresses::accesses(op, &builder.function) {
+            let name = self.shared.names.of_access(op.span, usage);
+            let Some(name) = name.filter(|_| self.needs_mark(address)) else { continue };
+            let marker = match (usage, addresses::loaded(op)) {
+                (Usage::Write, _) => "write",
+                (Usage::Read, Some(value)) if !self.addresses.is_bit_field_word(value, address) => {
+                    "read"
+                }
+                (Usage::Read, _) => "copy",
+            };
+            self.access(builder, marker, name, address, size);
+            is_marked = true;
+        }
+        is_marked
     }
 
     /// A slot that is not watched can go to registers, which a mark would prevent.
@@ -130,7 +183,9 @@ impl Instrumenter<'_, '_, '_> {
         size: Operand,
     ) {
         let name = self.text(name, builder.span);
-        mark(builder, marker, &[name, address, self.addresses.base(address), size]);
+        let base = self.addresses.base(address);
+        mark(builder, marker, &[name, address, base, size]);
+        self.note_static(base);
         for (member, limit, member_name) in self.addresses.indexed_members(address) {
             let [address, start] =
                 [address, member].map(|pointer| builder.cast(Cast::Bits, pointer, Type::I64));
@@ -211,6 +266,18 @@ fn identify(builder: &mut Builder) {
     let identity = ["omp_get_team_num", "omp_get_thread_num"]
         .map(|query| runtime::value(builder, Type::I32, query, &[]));
     mark(builder, "identity", &identity);
+}
+
+/// Stops LLVM from dropping a load whose value nothing uses.
+fn keep(builder: &mut Builder, value: Operand) {
+    let ty = builder.type_of(value);
+    if let Some(integer) =
+        Type::integer_of_size(ty.size()).filter(|_| !matches!(ty, Type::Wide(_) | Type::Bool))
+    {
+        let bits = builder.cast(Cast::Bits, value, integer);
+        let word = builder.resize(bits, Sign::Unsigned, Type::I64);
+        mark(builder, "keep", &[word]);
+    }
 }
 
 /// A value whose use the checker reports.

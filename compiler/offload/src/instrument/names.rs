@@ -35,13 +35,18 @@ impl Names {
     pub fn of(module: &Module) -> Names {
         let mut names = Names::default();
         let of_reductions = reduction_functions(module);
-        let is_users = |function: &&Function| !function.span.is_embedded() && !of_reductions.contains(&function.name);
+        let is_users = |function: &&Function| {
+            !function.span.is_embedded() && !of_reductions.contains(&function.name)
+        };
         for function in module.functions.values().filter(is_users) {
             function.body.each_region(&mut |region| {
                 region.slots.iter().for_each(|slot| names.add_variable(slot))
             });
             let sources = Sources::of(function);
             function.body.each_op(&mut |op| {
+                if let Some(name) = variable_length_array(op) {
+                    names.variables.insert(op.span, Some(name));
+                }
                 for (address, _, usage) in addresses::accesses(op, function) {
                     let name = sources.path(address, MAX_STEPS).map(Path::into_name);
                     agree(names.accesses.entry((op.span, usage)).or_insert(name), name);
@@ -78,11 +83,21 @@ fn reduction_functions(module: &Module) -> FxHashSet<Symbol> {
     for function in module.functions.values() {
         function.body.each_op(&mut |op| {
             if let Some(Construct::Reduction { items, .. }) = op.construct() {
-                found.extend(items.iter().flat_map(|it| [it.initializer, it.combiner]).filter_map(Operand::as_symbol));
+                found.extend(
+                    items
+                        .iter()
+                        .flat_map(|it| [it.initializer, it.combiner])
+                        .filter_map(Operand::as_symbol),
+                );
             }
         });
     }
     found
+}
+
+/// Lowering names one by a member of no size, at the start of its storage.
+fn variable_length_array(op: &Op) -> Option<Symbol> {
+    if let OpKind::Member { offset: 0, size: 0, name, .. } = op.kind { name } else { None }
 }
 
 fn agree(known: &mut Option<Symbol>, name: Option<Symbol>) {
@@ -100,6 +115,7 @@ impl<'a> Sources<'a> {
         });
         function.body.each_op(&mut |op| {
             ops.extend(op.result.map(|result| (result, &op.kind)));
+            variables.extend(op.result.zip(variable_length_array(op)));
             if let Some(Construct::Reduction { items, .. }) = op.construct() {
                 variables.extend(items.iter().map(|item| (item.private, item.name)));
             }

@@ -39,10 +39,7 @@ impl Slots {
                 slots.note_escapes(op, function, addresses);
                 for (address, size, usage) in addresses::accesses(op, function) {
                     let Some(facts) = slots.containing(address, addresses) else { continue };
-                    let loaded = op
-                        .result
-                        .filter(|_| usage == Usage::Read)
-                        .map(|value| function.type_of(value));
+                    let loaded = addresses::loaded(op).map(|value| function.type_of(value));
                     let bytes = addresses.constant_offset(address).zip(size.as_int());
                     match bytes.map(|(start, size)| start..start.saturating_add(size as u64)) {
                         Some(bytes) if bytes.end <= facts.size => {
@@ -79,6 +76,7 @@ impl Slots {
         }
         let mut accessed: Vec<_> =
             addresses::accesses(op, function).into_iter().map(|access| access.0).collect();
+        accessed.retain(|_| op.callee().is_none());
         op.each_operand(
             &mut |operand| match accessed.iter().position(|&address| address == operand) {
                 Some(index) => _ = accessed.remove(index),

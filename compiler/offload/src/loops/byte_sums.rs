@@ -5,6 +5,7 @@
 use super::streams::{Streams, Surroundings};
 use crate::analysis::Definitions;
 use ompcc_ir::*;
+use ompcc_source::Span;
 
 const ONES: i64 = 0x0101_0101;
 
@@ -13,6 +14,7 @@ pub struct ByteSum {
     pub total: Operand,
     ty: Type,
     term: Term,
+    span: Span,
 }
 
 /// What one iteration adds.
@@ -101,7 +103,7 @@ impl Finder<'_> {
         } else {
             self.guarding_test(block).filter(|_| amount.as_int() == Some(1))?
         };
-        Some(ByteSum { total, ty, term })
+        Some(ByteSum { total, ty, term, span: self.definitions.get(stored)?.span })
     }
 
     fn is_certain(&self, block: BlockId) -> bool {
@@ -185,6 +187,7 @@ impl ByteSum {
             let address = builder.offset_bytes(slots[byte.stream], offset);
             builder.load(Type::I32, address)
         };
+        let around = std::mem::replace(&mut builder.span, self.span);
         let offsets = (0..count).step_by(4);
         let amount = match self.term {
             Term::Product(a, b) => offsets.fold(Operand::i32(0), |sum, offset| {
@@ -209,6 +212,7 @@ impl ByteSum {
             (builder.load(self.ty, self.total), builder.resize(amount, Sign::Signed, self.ty));
         let new = builder.binary(BinaryOp::Add, old, amount);
         builder.store(self.total, new);
+        builder.span = around;
     }
 }
 

@@ -206,7 +206,7 @@ impl Checker<'_> {
             .filter(|item| outer.is_none_or(|outer| outer.clause_for(item.variable).is_none()))
             .filter(|item| self.is_implicitly_firstprivate(target, item))
             .filter(|item| is_assigned_first(item.variable, body))
-            .map(Private::first)
+            .map(|item| Private { is_optional: true, ..Private::first(item) })
             .collect()
     }
 
@@ -253,7 +253,7 @@ impl Checker<'_> {
 
 impl Private {
     pub(super) fn of(item: Item) -> Private {
-        Private { item, is_first: false, is_last: false, alignment: None }
+        Private { item, is_first: false, is_last: false, is_optional: false, alignment: None }
     }
 
     pub(super) fn first(item: Item) -> Private {

@@ -69,17 +69,19 @@ impl Executor<'_> {
             (Marker::Block, &[address, bytes, is_unwritten]) => {
                 self.add_blocks(launch, [address, bytes, is_unwritten])
             }
-            (Marker::Release, &[address]) => {
-                lanes::each(self.lanes.mask)
-                    .for_each(|lane| launch.checker.heap.remove(self.row(address)[lane]));
-            }
+            (Marker::Release, &[address]) => self.release(launch, address),
+            (Marker::Keep, _) => {}
             (Marker::Undefined, &[name]) => {
                 step.results.iter().for_each(|&result| self.undefine(result, name))
             }
             (Marker::Identity, &[team, thread]) => {
                 let row = |row| self.warp.registers.row(self.program, self.frame.start, row);
-                self.lanes.zip(&mut self.warp.check.identities, row(team), |it, team| it.team = team as u32);
-                self.lanes.zip(&mut self.warp.check.identities, row(thread), |it, thread| it.thread = thread as u32);
+                self.lanes.zip(&mut self.warp.check.identities, row(team), |it, team| {
+                    it.team = team as u32
+                });
+                self.lanes.zip(&mut self.warp.check.identities, row(thread), |it, thread| {
+                    it.thread = thread as u32
+                });
             }
             (Marker::Arrive, &[site, threads]) => self.arrive_at(site, threads),
             (Marker::Depart, &[site]) => return self.depart_from(site),
@@ -90,7 +92,8 @@ impl Executor<'_> {
 
     fn mark(&mut self, marker: Marker, rows: [Row; 3]) {
         let mark = &mut self.warp.check.marks[if marker == Marker::Write { WRITE } else { READ }];
-        let row = |index: usize| self.warp.registers.row(self.program, self.frame.start, rows[index]);
+        let row =
+            |index: usize| self.warp.registers.row(self.program, self.frame.start, rows[index]);
         self.lanes.copy(&mut mark.names, row(0));
         self.lanes.copy(&mut mark.starts, row(1));
         self.lanes.copy(&mut mark.sizes, row(2));
@@ -102,7 +105,10 @@ impl Executor<'_> {
     fn check_bounds(&self, launch: &LaunchState, writes: bool, base: Row) -> Outcome {
         let (mark, bases) = (&self.warp.check.marks[usize::from(writes)], self.row(base));
         let base = bases[self.lanes.first];
-        if self.lanes.stride(bases) == Some(0) && Window::of(base) == Window::Global && launch.checker.heap.around(base).is_none() {
+        if self.lanes.stride(bases) == Some(0)
+            && Window::of(base) == Window::Global
+            && launch.checker.heap.around(base).is_none()
+        {
             return Ok(());
         }
         let mut local: Option<(Object, Mask)> = None;
@@ -160,6 +166,12 @@ impl Executor<'_> {
         }
     }
 
+    pub fn object_at(&self, launch: &LaunchState, lane: usize, address: u64) -> Option<Object> {
+        let offset = address.wrapping_sub(self.local_window(lane));
+        let local = self.warp.check.objects.owner(lane, offset);
+        local.map(|it| it.0).or_else(|| self.owner(launch, address, address, 1))
+    }
+
     fn check_member(&self, rows: [Row; 4]) -> Outcome {
         let [names, offsets, sizes, limits] = rows.map(|row| self.row(row));
         for lane in lanes::each(self.lanes.mask) {
@@ -195,6 +207,23 @@ impl Executor<'_> {
                 | Window::Function
                 | Window::Arguments
                 | Window::Unmapped => {}
+            }
+        }
+    }
+
+    fn release(&mut self, launch: &LaunchState, row: Row) {
+        let starts = self.warp.registers.row(self.program, self.frame.start, row);
+        let key = |lane: usize| match Window::of(starts[lane]) {
+            Window::Local => Window::Local.start() | u64::from(starts[lane] as u32),
+            _ => starts[lane],
+        };
+        for (start, lanes) in lanes::group_by(self.lanes.mask, key) {
+            match Window::of(start) {
+                Window::Local => {
+                    self.warp.check.objects.remove_if(lanes, |it| it.start as u32 == start as u32)
+                }
+                Window::Shared => self.block.check.objects.remove(start),
+                _ => launch.checker.heap.remove(start),
             }
         }
     }

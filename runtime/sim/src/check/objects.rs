@@ -64,6 +64,10 @@ impl Objects {
         self.0.insert(object.start, object);
     }
 
+    pub fn remove(&mut self, start: u64) {
+        self.0.remove(&start);
+    }
+
     /// There are two if the pointer is at the start of one object and just past another.
     pub fn owners(&self, pointer: u64) -> impl Iterator<Item = Object> {
         self.0
@@ -82,7 +86,7 @@ impl HeapObjects {
     }
 
     pub fn remove(&self, start: u64) {
-        self.around(start).map(|mut objects| objects.0.remove(&start));
+        self.around(start).into_iter().for_each(|mut objects| objects.remove(start));
     }
 
     /// `None` if there is none near the address.

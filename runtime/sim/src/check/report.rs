@@ -163,6 +163,12 @@ impl Executor<'_> {
                 address.wrapping_sub(start) as i64
             ));
             fault.notes.push(mapping.to_string());
+        } else if let Some((name, memory)) = name.as_ref().zip(self.grid.memory.find(address))
+            && address.wrapping_sub(memory.start) >= memory.bytes
+        {
+            fault.message = format!("{action} outside '{name}'");
+            let offset = address.wrapping_sub(memory.start) as i64;
+            fault.notes.push(format!("it is at byte {offset} of {}", memory.bytes));
         } else if let Some(name) = name {
             let pointer = self
                 .line_of(mark.name_of(lane, address).unwrap_or(0), 1)
@@ -188,10 +194,10 @@ impl Executor<'_> {
         offset: u64,
         bytes: u64,
     ) -> Box<Fault> {
-        let unnamed = if Window::of(object.start) == Window::Global {
-            "a block from malloc"
-        } else {
-            "a temporary"
+        let unnamed = match Window::of(object.start) {
+            Window::Global => "a block from malloc",
+            Window::Shared => "the team's copy",
+            _ => "a temporary",
         };
         let subject = self.text(object.name).map_or(unnamed.into(), |name| format!("'{name}'"));
         let name = self.text(name).filter(|name| Some(name) != self.text(object.name).as_ref());
@@ -234,11 +240,8 @@ impl Executor<'_> {
 
     /// What to call the memory at an address: as the program wrote it, or else by what holds it.
     fn subject(&self, launch: &LaunchState, lane: usize, name: u64, address: u64) -> String {
-        let local =
-            self.warp.check.objects.owner(lane, address.wrapping_sub(self.local_window(lane)));
-        let object = local.map(|it| it.0).or_else(|| self.owner(launch, address, address, 1));
         let name = (self.text(name))
-            .or_else(|| self.text(object?.name))
+            .or_else(|| self.text(self.object_at(launch, lane, address)?.name))
             .or_else(|| Some(containing(&launch.mappings, address)?.1.name.clone()))
             .or_else(|| self.grid.memory.find(address)?.name.clone())
             .or_else(|| self.shared_variable(address));

@@ -21,21 +21,28 @@ impl Executor<'_> {
         }
         for lane in lanes::each(run.lanes) {
             self.each_element(visit, lane, |this, index, address| {
-                let (offset, bytes) = ((address % PAGE_BYTES) as usize, visit.access.element.bytes());
-                let new = this.exchange_taint(visit, lane, index, undefined.get(offset, bytes), None);
+                let (offset, bytes) =
+                    ((address % PAGE_BYTES) as usize, visit.access.element.bytes());
+                let new =
+                    this.exchange_taint(visit, lane, index, undefined.get(offset, bytes), None);
                 new.into_iter().for_each(|taint| undefined.set(offset, bytes, taint.bits));
             });
         }
     }
 
     fn stores_taint(&self, visit: &Visit) -> bool {
-        !visit.reads && self.watches_formulas() && visit.step.sources[1..].iter().any(|&row| self.tainted_lanes(row) != 0)
+        !visit.reads
+            && self.watches_formulas()
+            && visit.step.sources[1..].iter().any(|&row| self.tainted_lanes(row) != 0)
     }
 
     pub fn visit_stacks(&mut self, visit: &Visit, run: Mask) {
         let (check, bytes) = (&self.warp.check, visit.access.bytes);
-        let is_defined = |lane: usize| check.stack.is_clear_in(lane, u64::from(check.addresses[lane] as u32), bytes);
-        if !self.stores_taint(visit) && (check.stack.is_clear() || lanes::each(run).all(is_defined)) {
+        let is_defined = |lane: usize| {
+            check.stack.is_clear_in(lane, u64::from(check.addresses[lane] as u32), bytes)
+        };
+        if !self.stores_taint(visit) && (check.stack.is_clear() || lanes::each(run).all(is_defined))
+        {
             return;
         }
         for lane in lanes::each(run) {
@@ -94,7 +101,7 @@ impl Executor<'_> {
     }
 
     /// Generated code may read what nothing wrote, and throw it away. So only the program's own
-    /// reads count, with any read of mapped memory, and of bits that came from one of those.
+    /// reads count, with any read of its variables or mapped memory, and of bits that came from one of those.
     fn read_undefined(
         &mut self,
         visit: &Visit,
@@ -107,7 +114,9 @@ impl Executor<'_> {
         let mark = &self.warp.check.marks[if visit.stamp.writes { WRITE } else { READ }];
         let name = mark.name_of(lane, address);
         let is_value = name.is_some() && mark.values >> lane & 1 == 1;
-        let counts = name.is_some() || containing(&visit.launch.mappings, address).is_some();
+        let counts = name.is_some()
+            || containing(&visit.launch.mappings, address).is_some()
+            || self.object_at(visit.launch, lane, address).is_some_and(|object| object.name != 0);
         let own = Origin {
             address,
             name: name.unwrap_or(0),
@@ -135,25 +144,40 @@ impl Executor<'_> {
 
     /// A byte that mirrored its original, and that the device has not written, differs from it only
     /// if the host has changed the original.
-    pub fn compare_with_originals(&self, visit: &mut Visit, page: &mut Page, run: &Run, whole: Option<Mapped>) {
+    pub fn compare_with_originals(
+        &self,
+        visit: &mut Visit,
+        page: &mut Page,
+        run: &Run,
+        whole: Option<Mapped>,
+    ) {
         if page.mirrored.is_clear() {
             return;
         }
         let offset = |lane: usize| (self.warp.check.addresses[lane] % PAGE_BYTES) as usize;
         if !visit.stamp.writes {
-            if !visit.access.is_widened && !whole.is_some_and(|mapped| self.equals_original(run, mapped)) {
-                visit.stale |= lanes::those(run.lanes, |lane| self.is_stale(visit, &page.mirrored, lane));
+            if !visit.access.is_widened
+                && !whole.is_some_and(|mapped| self.equals_original(run, mapped))
+            {
+                visit.stale |=
+                    lanes::those(run.lanes, |lane| self.is_stale(visit, &page.mirrored, lane));
             }
         } else if visit.is_contiguous(run) {
             page.mirrored.fill(run.offsets(), 0);
         } else {
-            lanes::each(run.lanes).for_each(|it| page.mirrored.fill(offset(it)..offset(it) + visit.access.bytes as usize, 0));
+            lanes::each(run.lanes).for_each(|it| {
+                page.mirrored.fill(offset(it)..offset(it) + visit.access.bytes as usize, 0)
+            });
         }
     }
 
     fn equals_original(&self, run: &Run, (start, mapping): Mapped) -> bool {
-        let (original, bytes) = (Pointer::from_host(mapping.host + (run.extent.start - start)), run.offsets().len());
-        self.grid.memory.range(run.extent.start, bytes as u64).is_ok_and(|copy| copy.equals(original, bytes))
+        let (original, bytes) =
+            (Pointer::from_host(mapping.host + (run.extent.start - start)), run.offsets().len());
+        self.grid
+            .memory
+            .range(run.extent.start, bytes as u64)
+            .is_ok_and(|copy| copy.equals(original, bytes))
     }
 
     fn is_stale(&self, visit: &Visit, mirrored: &Plane, lane: usize) -> bool {
@@ -162,8 +186,11 @@ impl Executor<'_> {
         addresses.zip(&visit.step.results).any(|(address, &result)| {
             let bits = mirrored.get((address % PAGE_BYTES) as usize, bytes);
             let mapped = if bits == 0 { None } else { containing(&visit.launch.mappings, address) };
-            let fitting = mapped.filter(|(start, mapping)| address + bytes <= start + mapping.bytes);
-            fitting.is_some_and(|(start, it)| (it.original(address - start, bytes) ^ self.row(result)[lane]) & bits != 0)
+            let fitting =
+                mapped.filter(|(start, mapping)| address + bytes <= start + mapping.bytes);
+            fitting.is_some_and(|(start, it)| {
+                (it.original(address - start, bytes) ^ self.row(result)[lane]) & bits != 0
+            })
         })
     }
 }

@@ -172,6 +172,7 @@ fn marker(name: &str, arguments: usize) -> Option<Marker> {
         ("object", 4) => Marker::Object,
         ("block", 3) => Marker::Block,
         ("release", 1) => Marker::Release,
+        ("keep", 1) => Marker::Keep,
         ("undefined", 1) => Marker::Undefined,
         ("identity", 2) => Marker::Identity,
         ("arrive", 2) => Marker::Arrive,

@@ -8,7 +8,7 @@ use super::{Calls, Linker, flow, kernel, registers};
 use crate::Error;
 use crate::formula::Formula;
 use crate::machine::arguments::FIRST_ARGUMENT;
-use crate::program::{self, Operation, Origin, Pc, Row, Special, Step};
+use crate::program::{self, Marker, Operation, Origin, Pc, Row, Special, Step};
 use crate::ptx::{self, Operand, Space, Statement, Variable};
 
 /// The label of the function's last step, the only one that returns or falls off the end.
@@ -25,6 +25,8 @@ pub struct Decoder<'a, 'l> {
     steps: Vec<Step>,
     origins: Vec<Origin>,
     origin: Origin,
+    /// The line of a marker whose access is still to come.
+    announced: Option<(u32, u32)>,
     /// The instructions that no step stands for yet.
     uncounted: u32,
     /// Copies to a call's parameters that are put off, since the call can usually read their sources.
@@ -81,6 +83,7 @@ impl<'a, 'l> Decoder<'a, 'l> {
             steps: Vec::new(),
             origins: Vec::new(),
             origin: Origin { function: index, ptx_line: function.line, source: None },
+            announced: None,
             uncounted: 0,
             deferred: Vec::new(),
             register_count: 0,
@@ -94,10 +97,12 @@ impl<'a, 'l> Decoder<'a, 'l> {
         let is_needed = |(parameter, value): &(Row, Row)| {
             results.contains(value) || results.contains(parameter) || sources.contains(parameter)
         };
-        let goes_on = matches!(operation, Operation::Compute(_) | Operation::Read(_) | Operation::Load(_));
+        let goes_on =
+            matches!(operation, Operation::Compute(_) | Operation::Read(_) | Operation::Load(_));
         if !goes_on || self.deferred.iter().any(is_needed) {
             self.make_deferred_copies();
         }
+        self.follow_announcement(&operation);
         let instructions = std::mem::take(&mut self.uncounted);
         self.steps.push(Step {
             operation,
@@ -106,6 +111,20 @@ impl<'a, 'l> Decoder<'a, 'l> {
             instructions,
         });
         self.origins.push(self.origin);
+    }
+
+    /// LLVM may give an access the line of its neighbour, but never moves it away from its marker.
+    fn follow_announcement(&mut self, operation: &Operation) {
+        match operation {
+            Operation::Marker(Marker::Read | Marker::Copy | Marker::Write) => {
+                self.announced = self.origin.source
+            }
+            Operation::Load(_) | Operation::Store(_) | Operation::Atomic(..) => {
+                self.origin.source = self.announced.take().or(self.origin.source)
+            }
+            Operation::Compute(_) | Operation::Read(_) | Operation::Marker(_) => {}
+            _ => self.announced = None,
+        }
     }
 
     pub fn compute(&mut self, result: Row, formula: Formula, sources: &[Row]) {
@@ -139,7 +158,9 @@ impl<'a, 'l> Decoder<'a, 'l> {
     }
 
     fn make_deferred_copies(&mut self) {
-        std::mem::take(&mut self.deferred).into_iter().for_each(|(parameter, value)| self.copy(parameter, value));
+        std::mem::take(&mut self.deferred)
+            .into_iter()
+            .for_each(|(parameter, value)| self.copy(parameter, value));
     }
 
     pub fn read(&mut self, special: Special) -> Row {
