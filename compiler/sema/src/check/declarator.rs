@@ -13,6 +13,9 @@ use std::sync::Arc;
 /// The x86-64 address space, which also keeps sizes in bits far from overflow.
 pub(super) const SIZE_LIMIT: u64 = 1 << 56;
 
+/// Typedefs of functions can double a type on every line, and each comparison reads all of it.
+const MOST_PARTS: usize = 10_000;
+
 /// Whether the lengths of arrays will ever be evaluated.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Lengths {
@@ -133,7 +136,12 @@ impl Checker<'_> {
             is_variadic: written.is_variadic,
             has_prototype: written.is_prototype,
         };
-        Ok(Type::new(TypeKind::Function(Arc::new(signature))))
+        let ty = Type::new(TypeKind::Function(Arc::new(signature)));
+        if parts(&ty).nth(MOST_PARTS).is_some() {
+            let message = format!("written out, this type would have more than {MOST_PARTS} parts");
+            return Err(codes::TOO_LARGE.at(span, message).into());
+        }
+        Ok(ty)
     }
 
     fn prototype(&mut self, written: &ast::Parameters) -> Checked<Vec<Type>> {
@@ -193,6 +201,21 @@ impl Checker<'_> {
             self.once(value.followed_by(zero));
         }
     }
+}
+
+/// `ty` and the types that it is derived from, each as often as it occurs.
+fn parts(ty: &Type) -> impl Iterator<Item = &Type> {
+    let mut pending = vec![ty];
+    std::iter::from_fn(move || {
+        let part = pending.pop()?;
+        match &part.kind {
+            TypeKind::Pointer(pointee) => pending.push(pointee),
+            TypeKind::Array(array) => pending.push(&array.element),
+            TypeKind::Function(it) => pending.extend(it.parameters.iter().chain([&it.result])),
+            _ => {}
+        }
+        Some(part)
+    })
 }
 
 pub(super) fn check_size(size: i128, span: Span) -> Checked<()> {
