@@ -25,7 +25,6 @@ impl<'a> Rewriter<'a> {
             || self.requirements() != 0
             || input.file.openmp.device_symbols.values().any(|symbol| symbol.is_indirect)
             || input.functions.iter().any(|function| !function.offloads().is_empty());
-        // The host compiler takes the name of the source file from the first line marker.
         let Some(span) = input.tokens.last().map(|token| token.span) else {
             return Rewritten { text: String::new(), diagnostics: Vec::new(), uses_device: false };
         };

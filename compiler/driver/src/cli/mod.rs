@@ -23,7 +23,12 @@ use std::ffi::OsString;
 
 /// Compile C with OpenMP target offload for NVIDIA and AMD GPUs
 #[derive(Parser)]
-#[command(name = "ompcc", version, args_conflicts_with_subcommands = true)]
+#[command(
+    name = "ompcc",
+    version,
+    disable_version_flag = true,
+    args_conflicts_with_subcommands = true
+)]
 #[command(args_override_self = true, disable_help_subcommand = true, after_help = include_str!("after_help.txt"))]
 struct Cli {
     #[command(subcommand)]
@@ -84,6 +89,9 @@ pub struct Build {
     /// The compiler for host code
     #[arg(long, value_name = "PROGRAM", env = "OMPCC_HOST_CC", default_value = "cc")]
     pub host_cc: String,
+    /// Print the version, and the host compiler's
+    #[arg(short = 'V', long)]
+    pub version: bool,
     /// Show the commands that are run, and with --watch the queries
     #[arg(short, long)]
     pub verbose: bool,

@@ -6,6 +6,7 @@ use crate::compile::{Session, file_name};
 use crate::failure::Result;
 use crate::link::{Unit, embedded_in_c};
 use crate::system::{HostCompiler, Jobs, Scratch};
+use ompcc_syntax::quote;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -60,7 +61,9 @@ impl<'a> HostBuild<'a> {
         dependencies::write_beside(self.session, source, output)?;
 
         let section = split.unit.as_ref().filter(|_| self.carries_ir).map(embedded_in_c);
-        let text = split.host_code + &section.unwrap_or_default();
+        // Without the marker, debug information would name the temporary file.
+        let text =
+            format!("# 1 {}\n{}{}", quote(path), split.host_code, section.unwrap_or_default());
         let preprocessed = self.scratch.write(&file_name(path, "i"), text.as_bytes())?;
         let mut command = self.host.compile("cpp-output", &preprocessed);
         // As gcc names them: `a.gcno` for the object `a.o`, and `program-a.gcno` for a program.

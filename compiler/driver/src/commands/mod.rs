@@ -25,7 +25,8 @@ pub fn execute(command: Command) -> Result<()> {
         Command::Build(build) if !build.cc.questions.is_empty() => {
             ask_host_compiler(&build, &build.cc.questions)
         }
-        Command::Build(build) if build.verbose && build.files.is_empty() => versions(&build),
+        Command::Build(build) if build.version => versions(&build, "--version"),
+        Command::Build(build) if build.verbose && build.files.is_empty() => versions(&build, "-v"),
         Command::Build(build) => in_session(&build, make_goal),
         Command::Run { build, arguments } => run::run(build, &arguments),
         Command::Explain(build) => explain::explain(&build),
@@ -57,10 +58,12 @@ fn make_goal(session: Session) -> Result<()> {
     }
 }
 
-/// `cc -v`, which build systems run to learn what they have.
-fn versions(build: &Build) -> Result<()> {
-    report::status(concat!("version ", env!("CARGO_PKG_VERSION"), ", with this host compiler:"));
-    ask_host_compiler(build, &["-v".into()])
+/// Build systems read the host compiler's answer to learn which flags they may pass.
+fn versions(build: &Build, question: &str) -> Result<()> {
+    print(concat!("ompcc ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())?;
+    // Having none is no fault: device code needs no host compiler.
+    let _ = ask_host_compiler(build, &[question.into()]);
+    Ok(())
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<()> {

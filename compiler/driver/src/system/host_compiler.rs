@@ -59,8 +59,10 @@ impl HostCompiler {
             .args(["-w", "-E", "-dM", "-Wp,-v", "-x", "c", "/dev/null"])
             .env("LC_ALL", "C");
         let answer = probe.output().map_err(|error| cannot_start(&program, &error))?;
-        if !answer.status.success() {
+        if build.verbose || !answer.status.success() {
             let _ = io::stderr().write_all(&answer.stderr);
+        }
+        if !answer.status.success() {
             return Err(failed(&program, "refused these flags"));
         }
         let macros = String::from_utf8_lossy(&answer.stdout).into_owned();
