@@ -9,6 +9,7 @@ mod code_objects;
 mod command_line;
 mod diagnostics;
 mod driver_api;
+mod fuzz;
 mod generated;
 mod golden;
 mod layouts;
@@ -38,6 +39,7 @@ fn main() -> ExitCode {
         runtime::tests(),
         reductions::tests(),
         generated::tests(),
+        fuzz::tests(),
         assemblers::tests(),
         code_objects::tests(),
     ];
