@@ -3,7 +3,8 @@
 use crate::analysis::Traits;
 use crate::plan::{Notes, Plan};
 use crate::program::Program;
-use crate::runtime;
+use crate::report::{Remark, Topic};
+use crate::{codes, runtime};
 use ompcc_abi::Arch;
 use ompcc_abi::manifest::{ExecMode, TeamWidth};
 use ompcc_ir::*;
@@ -14,12 +15,13 @@ pub fn add_entry(
     program: &mut Program,
     kernel: &mut Function,
     plan: &Plan,
-    notes: &Notes,
+    notes: &mut Notes,
 ) -> Symbol {
     let is_generic = plan.mode == ExecMode::Generic;
     let knows_regions = !program.options.force_generic_state_machine
         && !plan.traits.contains(Traits::CALLS_POINTER);
     let environment = add_environment(program, kernel, plan, notes, is_generic && !knows_regions);
+    notes.remarks.extend(is_generic.then(|| state_machine_remark(kernel, knows_regions)));
     let dispatch = (is_generic && knows_regions)
         .then(|| program.add_function(dispatcher(kernel, &notes.regions)));
     let captures = std::mem::take(&mut kernel.parameters);
@@ -55,6 +57,15 @@ pub fn add_entry(
     let max_threads = block_size(plan, plan.max_team_threads, program.options.arch);
     kernel.kernel.iter_mut().for_each(|kernel| kernel.max_threads = Some(max_threads));
     environment
+}
+
+fn state_machine_remark(kernel: &Function, knows_regions: bool) -> Remark {
+    let message = if knows_regions {
+        "the waiting threads call each parallel region directly (a custom state machine)"
+    } else {
+        "the waiting threads call each parallel region through a pointer (the general state machine)"
+    };
+    Topic::ExecutionMode.done(codes::STATE_MACHINE.at(kernel.span, message))
 }
 
 /// The threads of a block whose teams have `team_threads`.
@@ -95,10 +106,7 @@ fn add_environment(
         byte(plan.traits.intersects(Traits::PARTIAL_REGION | Traits::SETS_CONTROLS).into()),
         byte(plan.has_whole_warps.into()),
         byte(plan.team_count as u8),
-        Field::Scalar(Operand::int(
-            Type::I32,
-            max_blocks(program, plan, notes).into(),
-        )),
+        Field::Scalar(Operand::int(Type::I32, max_blocks(program, plan, notes).into())),
     ];
     let function = kernel.kernel.as_ref().map_or(kernel.name, |it| it.function);
     let bytes =

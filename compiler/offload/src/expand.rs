@@ -143,7 +143,7 @@ impl Expander<'_, '_> {
             Operand::i32((size / 8) as i32),
             may_be_nested,
         ];
-        runtime::call(builder, "__kmpc_parallel_51", &arguments);
+        runtime::call(builder, runtime::PARALLEL, &arguments);
     }
 }
 

@@ -19,11 +19,13 @@ pub struct Remark {
     pub diagnostic: Diagnostic,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// In the order that an explanation takes them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
     ExecutionMode,
     Teams,
     Loop,
+    Map,
     Storage,
     Reduction,
 }
@@ -31,12 +33,7 @@ pub enum Topic {
 impl KernelReport {
     pub(crate) fn new(kernel: &Function, mut remarks: Vec<Remark>) -> KernelReport {
         remarks.sort_by_key(|Remark { diagnostic, .. }| {
-            (
-                diagnostic.span != kernel.span,
-                diagnostic.span.file.as_str(),
-                diagnostic.span.start,
-                diagnostic.code.number,
-            )
+            (diagnostic.span != kernel.span, diagnostic.span.file.as_str(), diagnostic.span.start)
         });
         remarks.dedup();
         KernelReport { name: kernel.name, span: kernel.span, remarks }
@@ -44,11 +41,11 @@ impl KernelReport {
 }
 
 impl Topic {
-    pub(crate) fn done(self, diagnostic: Diagnostic) -> Remark {
+    pub fn done(self, diagnostic: Diagnostic) -> Remark {
         Remark { topic: self, missed: false, diagnostic }
     }
 
-    pub(crate) fn missed(self, diagnostic: Diagnostic) -> Remark {
+    pub fn missed(self, diagnostic: Diagnostic) -> Remark {
         Remark { topic: self, missed: true, diagnostic }
     }
 }

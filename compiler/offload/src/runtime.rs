@@ -5,6 +5,7 @@ use ompcc_source::{Span, Symbol};
 
 pub const BARRIER: &str = "__kmpc_barrier";
 pub const TEAM_BARRIER: &str = "__kmpc_barrier_simple_spmd";
+pub const PARALLEL: &str = "__kmpc_parallel_51";
 pub const ALLOC_SHARED: &str = "__kmpc_alloc_shared";
 pub const FREE_SHARED: &str = "__kmpc_free_shared";
 pub const HAS_TEAM: &str = "__kmpc_has_team";

@@ -1,4 +1,4 @@
-use crate::Span;
+use crate::{Span, Symbol};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -99,6 +99,15 @@ impl Diagnostic {
 
     pub fn is_error(&self) -> bool {
         self.code.level == Level::Error
+    }
+}
+
+/// `'a', 'b' and 'c'`
+pub fn quoted_list(names: &[Symbol]) -> String {
+    let quoted: Vec<_> = names.iter().map(|name| format!("'{name}'")).collect();
+    match quoted.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => quoted.concat(),
     }
 }
 

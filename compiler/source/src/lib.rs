@@ -3,7 +3,7 @@
 mod diagnostic;
 mod span;
 
-pub use diagnostic::{Code, Diagnostic, Label, Level, closest_name};
+pub use diagnostic::{Code, Diagnostic, Label, Level, closest_name, quoted_list};
 pub use span::{Position, Span};
 
 /// An interned string. Its `Ord` is the order of interning, so sort by `as_str` for output.

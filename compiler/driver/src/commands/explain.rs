@@ -4,6 +4,7 @@ use super::stage::device_program;
 use crate::cli::Build;
 use crate::compile::{Session, one_arch};
 use crate::failure::{Failure, Result};
+use crate::report::RemarkKind;
 use crate::system::{Permissions, print};
 
 /// Every page of `docs/diagnostics`.
@@ -12,7 +13,11 @@ const PAGES: &str = include_str!(concat!(env!("OUT_DIR"), "/diagnostics.md"));
 pub fn explain(build: &Build) -> Result<()> {
     match &build.files[..] {
         [word] if is_code(word) => explain_code(&word.to_uppercase()),
-        _ => super::in_session(build, explain_files),
+        _ => {
+            let mut build = build.clone();
+            build.report.remarks = vec![RemarkKind::Done, RemarkKind::Missed];
+            super::in_session(&build, explain_files)
+        }
     }
 }
 
@@ -32,10 +37,7 @@ fn explain_code(code: &str) -> Result<()> {
 fn explain_files(session: Session) -> Result<()> {
     let program = device_program(session)?;
     let offloaded = session.offload(&program, one_arch(&program.flags, None)?)?;
-    let remarks = offloaded.reports.iter().flat_map(|report| &report.remarks);
-    let text: String = remarks
-        .map(|remark| format!("{}: {}\n", remark.diagnostic.span, remark.diagnostic.message))
-        .collect();
+    let text = ompcc_explain::text(&session.sections(&program, &offloaded));
     session.write(
         session.build.output.as_deref().unwrap_or("-"),
         text.as_bytes(),

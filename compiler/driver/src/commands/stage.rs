@@ -87,7 +87,7 @@ pub fn device_program(session: Session) -> Result<DeviceProgram> {
 fn offloaded(session: Session, vendor: Option<Vendor>) -> Result<(DeviceProgram, Offloaded)> {
     let program = device_program(session)?;
     let offloaded = session.offload(&program, one_arch(&program.flags, vendor)?)?;
-    session.report_remarks(&offloaded)?;
+    session.report_remarks(&program, &offloaded)?;
     Ok((program, offloaded))
 }
 

@@ -7,10 +7,10 @@ use crate::codes;
 use crate::failure::{Failure, Result};
 use crate::link::{Unit, bundle_object, link_units};
 use crate::queries::{DeviceLibrary, library_defines};
-use crate::report::RemarkKind;
 use ompcc_abi::bundle::{self, Bundle, Image};
 use ompcc_abi::{Arch, Vendor};
 use ompcc_codegen::Output;
+use ompcc_explain::Outline;
 use ompcc_ir::Module;
 use ompcc_offload::Offloaded;
 
@@ -20,6 +20,7 @@ const DEFAULT_REDUCTION_RECORDS: u32 = 1024;
 pub struct DeviceProgram {
     pub module: Module,
     pub flags: DeviceFlags,
+    pub outline: Outline,
     units: Vec<bundle::Unit>,
 }
 
@@ -36,10 +37,12 @@ impl Session<'_> {
             .build
             .device
             .completed_by(&units.iter().map(|unit| &unit.flags).collect::<Vec<_>>());
+        let mut outline = Outline::default();
+        units.iter().for_each(|unit| outline.append(&unit.outline));
         let modules = units.into_iter().map(|unit| unit.module).collect();
         let linked = self.unless_faulty(link_units(modules, &library_defines))?;
         let units = linked.renamed.into_iter().map(|renamed| bundle::Unit { renamed }).collect();
-        Ok(DeviceProgram { module: linked.program, flags, units })
+        Ok(DeviceProgram { module: linked.program, flags, outline, units })
     }
 
     pub fn offload(self, program: &DeviceProgram, arch: Arch) -> Result<Offloaded> {
@@ -48,14 +51,14 @@ impl Session<'_> {
 
     /// Gives the remarks that were asked for on a file that is not being linked yet.
     pub fn remark_on(self, unit: Unit) -> Result<()> {
-        if self.build.report.remarks.is_empty() {
+        if !self.wants_remarks() {
             return Ok(());
         }
         let program = self.link(vec![unit])?;
         let arch = program_archs(&program.flags, false)?.first().copied().unwrap_or(Arch::DEFAULT);
         let mut library = DeviceLibrary::new(self.db, program.flags.fast_math);
         library.trusts_other_files = true;
-        self.report_remarks(&self.offload_with(&program, arch, &library)?)
+        self.report_remarks(&program, &self.offload_with(&program, arch, &library)?)
     }
 
     pub fn generate(
@@ -87,7 +90,7 @@ impl Session<'_> {
         for arch in program_archs(&program.flags, images == Images::Complete)? {
             let offloaded = self.offload(&program, arch)?;
             if compiled.is_empty() {
-                self.report_remarks(&offloaded)?;
+                self.report_remarks(&program, &offloaded)?;
             }
             let [code, simulator_code] = self.image_codes(&program, &offloaded, images)?;
             compiled.push((offloaded.manifest, code, simulator_code));
@@ -138,21 +141,5 @@ impl Session<'_> {
             trace: flags.trace,
         };
         self.unless_faulty(ompcc_offload::offload(program.module.clone(), library, &options))
-    }
-
-    pub fn report_remarks(self, offloaded: &Offloaded) -> Result<()> {
-        let is_wanted = |missed| {
-            self.build.report.remarks.contains(if missed {
-                &RemarkKind::Missed
-            } else {
-                &RemarkKind::Done
-            })
-        };
-        let remarks = offloaded
-            .reports
-            .iter()
-            .flat_map(|report| &report.remarks)
-            .filter(|remark| is_wanted(remark.missed));
-        self.report(&remarks.map(|remark| remark.diagnostic.clone()).collect::<Vec<_>>())
     }
 }

@@ -7,6 +7,7 @@
 
 mod archs;
 mod device;
+mod remarks;
 
 pub use archs::{native_archs, one_arch};
 pub use device::{DeviceProgram, Images};
@@ -48,7 +49,11 @@ impl<'db> Session<'db> {
         let path = source.path(self.db);
         let text = self.db.read(path).unwrap_or_default();
         let identity = [path.as_bytes(), output.as_bytes(), self.build.cc.macros.as_bytes(), &text];
-        Ok(Unit::new(fragment.module, self.build.device.clone(), &identity))
+        let mut unit = Unit::new(fragment.module, self.build.device.clone(), &identity);
+        if self.wants_remarks() {
+            unit.outline = queries::outline(self.db, source);
+        }
+        Ok(unit)
     }
 
     pub fn split(self, source: Source<'db>, output: &str, host: &HostCompiler) -> Result<Split> {

@@ -6,6 +6,7 @@
 use crate::cli::DeviceFlags;
 use crate::codes;
 use crate::failure::{Failure, Result};
+use ompcc_explain::Outline;
 use ompcc_ir::Module;
 use serde::{Deserialize, Serialize};
 use std::fmt::Write;
@@ -22,12 +23,15 @@ pub struct Unit {
     pub id: u64,
     pub module: Module,
     pub flags: DeviceFlags,
+    /// Empty unless remarks are wanted.
+    #[serde(skip)]
+    pub outline: Outline,
 }
 
 impl Unit {
     /// `identity` tells this unit from another with the same device code.
     pub fn new(module: Module, flags: DeviceFlags, identity: &[&[u8]]) -> Unit {
-        let mut unit = Unit { id: 0, module, flags };
+        let mut unit = Unit { id: 0, module, flags, outline: Outline::default() };
         unit.id = checksum(&[&unit.payload()[..], &identity.concat()].concat());
         unit
     }

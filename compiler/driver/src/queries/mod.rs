@@ -14,4 +14,4 @@ pub use database::Database;
 pub use library::{DeviceLibrary, library_defines};
 pub use source::Source;
 pub use stages::{file_scope, parsed, preprocessed};
-pub use unit::{device_unit, functions_with_directives, missing_from, syntax_diagnostics};
+pub use unit::{device_unit, functions_with_directives, missing_from, outline, syntax_diagnostics};

@@ -5,6 +5,7 @@ use super::stages::{Fragment, checked, definition, kernels};
 use super::{Source, file_scope, library_defines, parsed, preprocessed};
 use indexmap::IndexSet;
 use ompcc_abi::entry::symbol::host_address_of;
+use ompcc_explain::Outline;
 use ompcc_ir::{Global, Initializer, Module, Space};
 use ompcc_sema::openmp::DeviceType;
 use ompcc_sema::{FileScope, Linkage, hir};
@@ -39,6 +40,17 @@ pub fn functions_with_directives<'db>(
     items_with_directives(db, source)
         .filter_map(|index| checked(db, source, index).as_ref())
         .collect()
+}
+
+pub fn outline<'db>(db: &'db dyn Db, source: Source<'db>) -> Outline {
+    let (tokens, items) = (&preprocessed(db, source).tokens, &parsed(db, source).unit.items);
+    let mut outline = Outline::default();
+    for index in items_with_directives(db, source) {
+        if let Some(function) = checked(db, source, index) {
+            outline.add(function, &tokens[items[index].tokens.clone()]);
+        }
+    }
+    outline
 }
 
 fn items_with_directives<'db>(db: &'db dyn Db, source: Source<'db>) -> impl Iterator<Item = usize> {
@@ -102,16 +114,25 @@ fn expose_to_host(module: &mut Module, file: &FileScope) {
 }
 
 /// Follows `alias` and `__asm__` labels, but not those that lead to the host's own C library.
+/// A static function makes way where a builtin calls the library's function of the same name.
 fn apply_link_names(module: &mut Module, file: &FileScope, reached: &IndexSet<Symbol>) {
     let link_name = |name: Symbol| {
-        let target = file.global(name)?.attributes.alias.unwrap_or(name);
-        let label = file.global(target)?.attributes.link_name.filter(|_| !library_defines(target));
-        Some(label.unwrap_or(target)).filter(|new| *new != name)
+        if let Some(hidden) = name.as_str().strip_prefix("__builtin_") {
+            return Some(hidden.into());
+        }
+        let aliases = std::iter::successors(Some(name), |it| file.global(*it)?.attributes.alias);
+        let target = aliases.take(reached.len()).last()?;
+        if library_defines(target) {
+            let hides_builtin = reached.contains(&Symbol::from(format!("__builtin_{target}")));
+            return Some(if hides_builtin { format!("{target}.static").into() } else { target });
+        }
+        Some(file.global(target)?.attributes.link_name.unwrap_or(target))
     };
     let renamed: FxHashMap<_, _> = (reached.iter())
         .filter_map(|name| {
             Some((ompcc_lower::symbol(*name), ompcc_lower::symbol(link_name(*name)?)))
         })
+        .filter(|(old, new)| old != new)
         .collect();
     if !renamed.is_empty() {
         module.rename(|symbol| renamed.get(&symbol).copied().unwrap_or(symbol));

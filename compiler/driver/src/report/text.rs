@@ -30,7 +30,9 @@ pub(super) fn render(report: &Report, sources: Option<&mut Sources>, colour: boo
     let mut buffer = if colour { Buffer::ansi() } else { Buffer::no_color() };
     term::emit_to_write_style(&mut buffer, &term::Config::default(), &excerpts, &diagnostic)
         .expect("every label lies in an excerpt");
-    buffer.into_inner()
+    let text = String::from_utf8_lossy(buffer.as_slice());
+    // codespan-reporting has no such severity.
+    text.replacen("note", "remark", usize::from(report.level == Level::Remark)).into()
 }
 
 /// What to underline, the report's own span first.

@@ -15,7 +15,7 @@ use crate::plan::Notes;
 use crate::report::Topic;
 use crate::{codes, runtime};
 use ompcc_ir::*;
-use ompcc_source::Span;
+use ompcc_source::{Span, quoted_list};
 use range::{Range, run_range};
 
 /// The runtime's `Group`.
@@ -32,7 +32,7 @@ pub fn expand_loop(
     surroundings: Option<&Surroundings>,
     notes: &mut Notes,
 ) {
-    let span = builder.span;
+    remark(nest, builder.span, notes);
     let all = Range::whole(builder, &nest.dimensions);
     let groups = nest.teams.map_or(0, |_| TEAMS) | nest.threads.map_or(0, |_| THREADS);
     let mut per_step = 1;
@@ -43,9 +43,13 @@ pub fn expand_loop(
         let unstated =
             nest.teams.iter().chain(&nest.threads).all(|schedule| *schedule == Schedule::ANY);
         match surroundings.filter(|_| unstated) {
-            Some(around) if nest.dimensions.len() == 1 => per_step = widen::run_share(builder, nest, share, body, around, notes),
- Some(around) if nest.threads.is_some() => tiles::run_in_tiles(builder, &nest.dimensions, share, body, around.warp_size),
- _ => run_range(builder, &nest.dimensions, share, body),
+            Some(around) if nest.dimensions.len() == 1 => {
+                per_step = widen::run_share(builder, nest, share, body, around, notes)
+            }
+            Some(around) if nest.threads.is_some() => {
+                tiles::run_in_tiles(builder, &nest.dimensions, share, body, around.warp_size)
+            }
+            _ => run_range(builder, &nest.dimensions, share, body),
         }
     } else {
         run_in_chunks(builder, nest, all, body);
@@ -53,7 +57,6 @@ pub fn expand_loop(
     if nest.teams.is_some() {
         notes.teams_loop.get_or_insert((nest.threads.is_some(), per_step));
     }
-    remark(nest, span, notes);
 }
 
 fn is_cyclic(schedule: Schedule) -> bool {
@@ -160,23 +163,22 @@ fn remark(nest: &Loop, span: Span, notes: &mut Notes) {
         (None, Some(_)) => "the threads of the team",
         (None, None) => return,
     };
-    let names: Vec<_> = nest.dimensions.iter().map(|it| format!("'{}'", it.name)).collect();
-    let remark = |how: &str| {
-        codes::LOOP_SCHEDULE.at(
-            span,
-            format!("the iterations of {} are shared among {members} {how}", names.join(" and ")),
-        )
-    };
+    let names: Vec<_> = nest.dimensions.iter().map(|it| it.name).collect();
+    let shared = format!("the iterations of {} are shared among {members}", quoted_list(&names));
+    let done = |how| Topic::Loop.done(codes::LOOP_SCHEDULE.at(span, format!("{shared} {how}")));
+    let slow = |how| codes::SLOW_SCHEDULE.at(span, format!("{shared} {how}"));
     notes.remarks.push(if is_round_robin(nest) {
-        Topic::Loop.done(remark("in turn, so that neighbours take neighbouring iterations"))
+        done("in turn, so that neighbours take neighbouring iterations")
     } else if nest.ordered {
-        Topic::Loop.missed(remark("but run one after another, because the loop is ordered"))
+        let remark = slow("but run one after another, because the loop is ordered");
+        Topic::Loop
+            .missed(remark.help("store each iteration's result, and use them in order later"))
     } else if nest.threads.is_none_or(is_cyclic) {
-        Topic::Loop.done(remark("in chunks for each team"))
+        done("in chunks for each team")
     } else {
         let cost = "neighbouring threads then touch distant memory, which a GPU reads slowly";
         Topic::Loop.missed(
-            remark("in chunks, as the schedule states")
+            slow("in chunks, as the schedule states")
                 .note(cost)
                 .help("remove the 'schedule' clause, or use 'schedule(static, 1)'"),
         )

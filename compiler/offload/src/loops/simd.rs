@@ -78,7 +78,7 @@ impl Spreader<'_> {
                 builder.continue_in(after);
             }
             Err(Obstacle { span, cause }) => {
-                let remark = codes::LOOP_SCHEDULE
+                let remark = codes::SLOW_SCHEDULE
                     .at(op.span, "this 'simd' loop runs in one lane")
                     .label(span, cause);
                 self.notes.remarks.push(

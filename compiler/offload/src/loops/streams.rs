@@ -64,6 +64,10 @@ pub struct Obstacle {
     pub cause: &'static str,
 }
 
+impl Obstacle {
+    pub const INNER_LOOP: &str = "its body has a loop of its own";
+}
+
 pub struct Stream {
     /// The size of an element, in bytes.
     pub stride: u64,
@@ -155,10 +159,7 @@ impl<'a> Streams<'a> {
         for id in &flow.order {
             let block = &body.blocks[id.index()];
             if block.exit.successors().any(|next| flow.precedes(next, *id)) {
-                return Err(Obstacle {
-                    span: block.exit_span,
-                    cause: "its body has a loop of its own",
-                });
+                return Err(Obstacle { span: block.exit_span, cause: Obstacle::INNER_LOOP });
             }
             let is_certain = ends.iter().all(|end| flow.dominates(*id, **end));
             for op in &block.ops {

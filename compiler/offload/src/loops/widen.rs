@@ -10,10 +10,10 @@ use super::byte_sums::{self, ByteSum};
 use super::range::{Range, for_each_index, run_iteration, run_range};
 use super::streams::{Obstacle, Stream, Streams, Surroundings};
 use crate::clean::{Copier, op_count};
-use crate::codes;
 use crate::globalize::bytes_to_alignment;
 use crate::plan::Notes;
 use crate::report::Topic;
+use crate::{codes, runtime};
 use ompcc_ir::*;
 
 const WIDE: u64 = 16;
@@ -39,19 +39,23 @@ pub fn run_share(
     let widening = Widening::plan(&builder.function, nest, &nest.dimensions[0], &body, around);
     let (mut rest, mut per_step) = (share, 1);
     match widening {
-        Ok(None) => {}
+        // Only an innermost loop is expected to be widened.
+        Ok(None) | Err(Obstacle { cause: Obstacle::INNER_LOOP, .. }) => {}
+        Err(_) if body.find_op(&|op| runtime::is_call_of(op, runtime::PARALLEL)).is_some() => {}
         Ok(Some(widening)) => {
             per_step = widening.group * widening.groups_per_step;
             rest.first = widening.emit(builder, share);
+            let iterations = if per_step == 1 { "iteration" } else { "iterations" };
             let message = format!(
-                "each thread takes {per_step} iterations at a time, in 16-byte accesses, wherever the arrays are aligned alike"
+                "each thread takes {per_step} {iterations} at a time, in 16-byte accesses, wherever the arrays are aligned alike"
             );
             notes.remarks.push(Topic::Loop.done(codes::WIDE_ACCESS.at(span, message)));
         }
         Err(Obstacle { span: cause_span, cause }) => {
-            let remark =
-                codes::WIDE_ACCESS.at(span, "this loop moves one element at a time, not 16 bytes");
-            notes.remarks.push(Topic::Loop.missed(remark.label(cause_span, cause)));
+            let remark = codes::NARROW_ACCESS
+                .at(span, "this loop moves one element at a time, not 16 bytes");
+            let help = "keep the body short, with every iteration using its own elements";
+            notes.remarks.push(Topic::Loop.missed(remark.label(cause_span, cause).help(help)));
         }
     }
     builder.span = span;
@@ -107,11 +111,15 @@ impl<'a> Widening<'a> {
         let is_grid_wide = nest.teams.is_some();
         let has_calls = body.find_op(&|op| matches!(op.kind, OpKind::Call { .. })).is_some();
         let has_gathers = found.touches.iter().any(|touch| touch.stream.is_none());
-        let may_be_long = dimension.trip_count.as_int().is_none_or(|count| count as u64 >= LONG_INNER_LOOP);
+        let may_be_long =
+            dimension.trip_count.as_int().is_none_or(|count| count as u64 >= LONG_INNER_LOOP);
         let wanted = LOADS_IN_FLIGHT * WIDE / bytes(|stream| stream.is_loaded).max(WIDE);
         let affordable = (MOST_OPERATIONS / 3 / operations).min(MOST_BYTES / bytes(|_| true));
-        let groups_per_step =
-            if !has_calls && (is_grid_wide || may_be_long && !has_gathers) { 1 << wanted.min(affordable).max(1).ilog2() } else { 1 };
+        let groups_per_step = if !has_calls && (is_grid_wide || may_be_long && !has_gathers) {
+            1 << wanted.min(affordable).max(1).ilog2()
+        } else {
+            1
+        };
         Ok(Some(Widening {
             dimension,
             body,
@@ -180,37 +188,72 @@ impl<'a> Widening<'a> {
     }
 
     /// Returns how many iterations that covers.
-    fn run_head_and_steps(&self, builder: &mut Builder, share: Range, head: Operand, bases: &[Operand]) -> Operand {
+    fn run_head_and_steps(
+        &self,
+        builder: &mut Builder,
+        share: Range,
+        head: Operand,
+        bases: &[Operand],
+    ) -> Operand {
         if head != Operand::size(0) {
             // It is shorter than a warp.
             let is_in_head = builder.compare(Comparison::LessUnsigned, share.first, head);
             builder.if_then(is_in_head, |builder| {
-                let index = builder.resize(share.first, Sign::Unsigned, builder.type_of(self.dimension.start));
+                let index = builder.resize(
+                    share.first,
+                    Sign::Unsigned,
+                    builder.type_of(self.dimension.start),
+                );
                 let body = Copier::default().region(self.body, None, &mut builder.function);
                 run_iteration(builder, std::slice::from_ref(self.dimension), &[index], body);
             });
         }
         let done = self.run_steps(builder, share, head, bases, self.groups_per_step);
         // What is left over can be much of an inner loop.
-        if self.is_grid_wide || self.groups_per_step == 1 { done } else { self.run_steps(builder, share, done, bases, 1) }
+        if self.is_grid_wide || self.groups_per_step == 1 {
+            done
+        } else {
+            self.run_steps(builder, share, done, bases, 1)
+        }
     }
 
-    fn addresses_after(&self, builder: &mut Builder, bases: &[Operand], iterations: Operand) -> Vec<Operand> {
-        bases.iter().zip(&self.found.streams).map(|(base, stream)| builder.offset(*base, iterations, stream.stride)).collect()
+    fn addresses_after(
+        &self,
+        builder: &mut Builder,
+        bases: &[Operand],
+        iterations: Operand,
+    ) -> Vec<Operand> {
+        bases
+            .iter()
+            .zip(&self.found.streams)
+            .map(|(base, stream)| builder.offset(*base, iterations, stream.stride))
+            .collect()
     }
 
     /// Runs as many steps of `groups` as follow the first `done` iterations, and returns where they end.
     /// A warp's steps form tiles, so that each access is of consecutive lanes.
-    fn run_steps(&self, builder: &mut Builder, share: Range, done: Operand, bases: &[Operand], groups: u64) -> Operand {
+    fn run_steps(
+        &self,
+        builder: &mut Builder,
+        share: Range,
+        done: Operand,
+        bases: &[Operand],
+        groups: u64,
+    ) -> Operand {
         let ty = builder.type_of(self.dimension.start);
         let starts = self.addresses_after(builder, bases, done);
         let lanes = if groups > 1 { u64::from(self.around.warp_size) } else { 1 };
         let left = builder.binary(BinaryOp::Subtract, share.end, done);
-        let tiles = builder.binary(BinaryOp::DivideUnsigned, left, Operand::size(lanes * self.group * groups));
+        let tiles = builder.binary(
+            BinaryOp::DivideUnsigned,
+            left,
+            Operand::size(lanes * self.group * groups),
+        );
         let steps = builder.binary(BinaryOp::Multiply, tiles, Operand::size(lanes));
         for_each_index(builder, Range { end: steps, ..share }, ty, |builder, step| {
             let tile = builder.binary(BinaryOp::And, step, Operand::int(ty, -(lanes as i64)));
-            let skipped = builder.binary(BinaryOp::Multiply, tile, Operand::int(ty, groups as i64 - 1));
+            let skipped =
+                builder.binary(BinaryOp::Multiply, tile, Operand::int(ty, groups as i64 - 1));
             let first_group = builder.binary(BinaryOp::Add, step, skipped);
             self.run_step(builder, first_group, [groups, lanes], done, &starts);
         });
@@ -242,8 +285,7 @@ impl<'a> Widening<'a> {
                 })
                 .collect()
         };
-        let groups: Vec<_> =
-            (0..count).map(|number| stage(builder, number)).collect();
+        let groups: Vec<_> = (0..count).map(|number| stage(builder, number)).collect();
         let head = builder.resize(head, Sign::Unsigned, ty);
         let first =
             builder.binary(BinaryOp::Multiply, first_group, Operand::int(ty, self.group as i64));

@@ -99,7 +99,7 @@ fn reason_for_generic_mode(
 ) -> Option<Diagnostic> {
     let generic = |span: Span, cause: &str| {
         let message = "one thread runs the serial code while the others wait for parallel regions (generic mode)";
-        codes::EXECUTION_MODE.at(kernel.span, message).label(span, cause)
+        codes::GENERIC_MODE.at(kernel.span, message).label(span, cause)
     };
     if program.options.force_generic_mode {
         return Some(generic(kernel.span, "--exec-mode=generic asks for it"));
@@ -126,7 +126,7 @@ fn reason_for_generic_mode(
 
 fn give_each_team_one_thread(kernel: &Function, plan: &mut Plan, notes: &mut Notes) {
     plan.mode = ExecMode::GenericTurnedSpmd;
-    let remark = |message| codes::TEAM_WIDTH.at(kernel.span, message);
+    let remark = |message| codes::IDLE_THREADS.at(kernel.span, message);
     let idle = "add 'teams distribute parallel for' to the loop that does the work";
     notes.remarks.push(
         Topic::ExecutionMode.done(
@@ -148,8 +148,8 @@ fn give_each_team_one_thread(kernel: &Function, plan: &mut Plan, notes: &mut Not
         )
     } else {
         plan.width = TeamWidth::Lane;
-        Topic::Teams
-            .done(remark("each team has one thread, so it is a single lane and teams share warps"))
+        let message = "each team has one thread, so it is a single lane and teams share warps";
+        Topic::Teams.done(codes::TEAM_WIDTH.at(kernel.span, message))
     });
 }
 
@@ -237,7 +237,7 @@ fn choose_width(
         ),
     ];
     if let Some((_, cause)) = obstacles.iter().find(|(stands, _)| *stands) {
-        let remark = codes::TEAM_WIDTH
+        let remark = codes::IDLE_THREADS
             .at(kernel.span, "each team is a whole block, even where its inner loops are short");
         return notes.remarks.push(
             Topic::Teams.missed(remark.note(format!("a team cannot be a warp, because {cause}"))),
@@ -261,7 +261,7 @@ fn size_teams(program: &Program, kernel: &Function, plan: &mut Plan, notes: &mut
     };
     if grid.lock_step && plan.traits.contains(Traits::LOOSE_LOCK) && plan.max_team_threads > 1 {
         plan.max_team_threads = 1;
-        let remark = codes::TEAM_WIDTH.at(
+        let remark = codes::IDLE_THREADS.at(
             kernel.span,
             "each team has one thread, since lanes in lock step could wait for each other's lock",
         );

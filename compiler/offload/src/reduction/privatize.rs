@@ -200,7 +200,7 @@ impl Privatizer<'_, '_> {
         if on_stack {
             return self.remark(item, match among {
                 Group::Teams => "each block leaves a record, and the last to finish combines the records",
-                Group::Threads | Group::Lanes | Group::Block => "each thread has a copy; warps combine them by shuffles, then through shared memory",
+                Group::Threads | Group::Lanes | Group::Block => "each thread has a copy; lanes combine theirs by shuffles, and the warps of a team through shared memory",
             });
         }
         let message = format!(
@@ -209,7 +209,7 @@ impl Privatizer<'_, '_> {
             if among == Group::Teams { "team" } else { "thread" }
         );
         let cause = "it is large or of variable length, and is used other than by updating an element with the clause's operator";
-        let remark = codes::REDUCTION_METHOD
+        let remark = codes::HEAP_COPIES
             .at(item.span, message)
             .note(cause)
             .help("use it only in updates such as 'a[i] += x'");
