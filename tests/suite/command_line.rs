@@ -1,7 +1,7 @@
 //! The command line: outputs, exit statuses, other compilers' flags and the form of diagnostics.
 
 use libtest_mimic::Trial;
-use ompcc_tests::{Folder, PROGRAM, group, repository};
+use ompcc_tests::{Folder, PROGRAM, group, ompcc_path, repository};
 use serde_json::Value;
 
 const MISSPELT: &str = "void f(int n) {\n#pragma omp target mapp(n)\n  n++;\n}\n";
@@ -14,13 +14,18 @@ pub fn tests() -> Vec<Trial> {
             ("each stage can be emitted", stages),
             ("device output needs no other program", needs_no_other_program),
             ("device output does not depend on the folder", same_in_any_folder),
+            ("a missing tool is named with its package", missing_tools),
+            ("a build with -g repeats exactly", repeatable_debug_build),
             ("run passes arguments and status", run),
             ("the first sample", first_sample),
             ("a program without a GPU says so", host_fallback),
             ("wrong usage exits with 2", wrong_usage),
             ("other compilers' flags pick the architecture", architecture_flags),
+            ("other compilers' flags that change nothing", harmless_flags),
             ("floating-point flags", floating_point_flags),
             ("preprocessing flags", preprocessing),
+            ("macros can be listed", macro_listing),
+            ("assembly gets the preprocessing flags", assembly),
             ("dependencies for make", dependencies),
             ("standard input", standard_input),
             ("other languages are named", other_languages),
@@ -72,8 +77,21 @@ fn stages() {
 
 fn needs_no_other_program() {
     let folder = with_program();
-    folder.ompcc("a.c -o k.ptx --host-cc=missing").succeeds();
+    folder.shell("PATH=/nowhere \"$0\" a.c -o k.ptx").arg(ompcc_path()).succeeds();
+}
+
+fn missing_tools() {
+    let folder = with_program();
     folder.ompcc("a.c --host-cc=missing").exits_with(1).says("E0803").says("apt install gcc");
+    folder.ompcc("a.c --host-cc=ompcc").exits_with(1).says("is ompcc itself");
+    let without_linker = "ln -s $(which cc as) . && PATH=$PWD \"$0\" a.c";
+    folder.shell(without_linker).arg(ompcc_path()).exits_with(1).says("its linker (binutils)");
+}
+
+fn repeatable_debug_build() {
+    with_program()
+        .shell("ompcc -g a.c && mv a.out first && ompcc -g a.c && cmp a.out first")
+        .succeeds();
 }
 
 fn same_in_any_folder() {
@@ -124,6 +142,7 @@ fn wrong_usage() {
         ("a.c -o k.ptx --offload-arch=sm_80,sm_90", "one architecture"),
         ("a.c -fopenmp-cuda-teams-reduction-recs-num=0", "'0'"),
         ("a.c -fopenmp-targets=spir64", "spir64"),
+        ("a.c -target riscv64-linux-gnu", "this machine"),
         ("a.c -fshort-enums", "-fshort-enums"),
         ("a.c a.c -c -o a.o", "-o"),
         ("a.c --emit=ptx -o ./a.c", "also an input"),
@@ -162,6 +181,15 @@ fn architecture_flags() {
     }
 }
 
+fn harmless_flags() {
+    let folder = with_program();
+    let triple = format!("-target {}-pc-linux-gnu", std::env::consts::ARCH);
+    let flags =
+        "-Xarch_host -Wall -munsafe-fp-atomics -fno-color-diagnostics -qsmp=omp -lomptarget";
+    assert_eq!(folder.ompcc(&format!("a.c {triple} {flags}")).succeeds().stderr, "");
+    folder.ompcc("a.c -o k.ptx -Xcuda-ptxas -v").succeeds().says("ignoring '-Xcuda-ptxas -v'");
+}
+
 fn floating_point_flags() {
     let folder = Folder::with(
         "a.c",
@@ -179,6 +207,20 @@ fn preprocessing() {
     let output =
         folder.ompcc("-E -P a.c -DA -D B=2 -DC -UC -Ifolder -include forced.h").succeeds().stdout;
     assert_eq!(output.trim(), "1 2 C 202111 own forced");
+}
+
+fn macro_listing() {
+    let definition = "#define LOG(a,...) #a a ## 1, ## __VA_ARGS__\n";
+    let folder = Folder::with("a.c", format!("{definition}#undef GONE\n"));
+    let listing = folder.ompcc("-dM -E a.c -DGONE").succeeds();
+    listing.says(definition).says("#define _OPENMP 202111\n").never_says("GONE");
+}
+
+fn assembly() {
+    let folder = Folder::with("a.S", "#include <name.h>\n.globl NAME\nNAME = VALUE\n");
+    folder.write("folder/name.h", "#define NAME answer\n");
+    let build = folder.shell("ompcc -c a.S -Ifolder -DVALUE=0x42 -MMD && nm a.o && cat a.d");
+    build.succeeds().says("42 A answer").says("a.o: a.S folder/name.h");
 }
 
 fn dependencies() {
@@ -252,7 +294,14 @@ fn warnings() {
 fn information() {
     let folder = Folder::default();
     folder.ompcc("--help").succeeds().says("Examples:").says("--offload-arch");
-    folder.ompcc("manual").succeeds().says(".TH ompcc 1").says("offload\\-arch");
+    folder
+        .ompcc("manual")
+        .succeeds()
+        .says(".TH ompcc 1")
+        .says("offload\\-arch")
+        .says(".SH EXAMPLES");
+    let version = folder.ompcc("--version --host-cc=missing").succeeds().stdout;
+    assert_eq!(version, concat!("ompcc ", env!("CARGO_PKG_VERSION"), "\n"));
     folder
         .shell("ompcc completions bash >script && bash -n script && cat script")
         .succeeds()

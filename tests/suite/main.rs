@@ -13,6 +13,7 @@ mod fuzz;
 mod generated;
 mod golden;
 mod layouts;
+mod limits;
 mod mishaps;
 mod programs;
 mod reductions;
@@ -28,6 +29,7 @@ fn main() -> ExitCode {
     let groups = [
         command_line::tests(),
         mishaps::tests(),
+        limits::tests(),
         builds::tests(),
         diagnostics::tests(),
         golden::tests(),

@@ -3,11 +3,11 @@
 use fastrand::Rng;
 use libtest_mimic::Trial;
 use object::{Object, ObjectSection};
-use ompcc_tests::{Finished, Folder, PROGRAM, group};
+use ompcc_tests::{Finished, Folder, PROGRAM, Run, group, test_needing, tool};
 use std::ops::Range;
 
 pub fn tests() -> Vec<Trial> {
-    group(
+    let mut tests = group(
         "mishaps",
         &[
             ("an error in the source", error_in_source),
@@ -16,11 +16,12 @@ pub fn tests() -> Vec<Trial> {
             ("a closed pipe", closed_pipe),
             ("an interrupt", interrupt),
             ("outputs that are not plain files", special_outputs),
-            ("odd file names", odd_names),
             ("an object from another version", other_version),
             ("a corrupt object", corrupt_object),
         ],
-    )
+    );
+    tests.push(test_needing(&["ptxas"], "mishaps/odd names", odd_names));
+    tests
 }
 
 /// Runs a line that should fail, in a folder with an old `out` that is also its `TMPDIR`.
@@ -93,11 +94,15 @@ fn special_outputs() {
 }
 
 fn odd_names() {
-    let name = "dossier é/a \"b\" $(c) %s \\.c";
-    let folder = Folder::with(name, PROGRAM);
+    let name = "dossier é/a \"b\" $(c) %s \n \\.c";
+    let source = PROGRAM.replace("sum", "somme_é$").replace("main", "größe");
+    let folder = Folder::with(name, source + "int main(void) { größe(); }");
     folder.ompcc("-g -c -o").arg("x y.o").arg(name).succeeds();
-    folder.ompcc("-o program").arg("x y.o").succeeds();
-    folder.simulate("program").prints_ok();
+    folder.ompcc("-o -program").arg("x y.o").succeeds();
+    folder.simulate("-program").prints_ok();
+    folder.ompcc("run").arg(name).prints_ok();
+    folder.ompcc("-g -O0 -o k.ptx").arg(name).succeeds();
+    Run::new(tool("ptxas"), folder.root()).arg("k.ptx").succeeds();
 }
 
 /// An object, and where its IR lies in it.

@@ -114,7 +114,8 @@ impl Drop for Lines<'_, '_> {
 
 /// `builder` must be alive. There is no folder, so that the output is the same from anywhere.
 unsafe fn file(builder: LLVMDIBuilderRef, path: Symbol) -> LLVMMetadataRef {
-    let (path, length) = text(path);
+    // ptxas ends a file's name at any quotation mark, even an escaped one.
+    let (path, length) = text(path.as_str().replace('"', "'").into());
     // SAFETY: the caller's promise, and each string comes with its length.
     unsafe { LLVMDIBuilderCreateFile(builder, path, length, path, 0) }
 }

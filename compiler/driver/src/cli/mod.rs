@@ -9,12 +9,14 @@ mod flag_kinds;
 mod goal;
 mod inputs;
 mod offload_flags;
+mod recording_flags;
 mod sorter;
 
 pub use cc_flags::{CcFlags, Dependencies};
 pub use device_flags::{DeviceFlags, Mechanism, Target};
 pub use goal::{Goal, Stage};
 pub use inputs::{Input, STANDARD_INPUT};
+pub use recording_flags::RecordingFlags;
 
 use crate::failure::{Failure, Result};
 use crate::report::ReportFlags;
@@ -49,8 +51,13 @@ pub enum Command {
         #[arg(last = true, value_name = "ARGUMENT")]
         arguments: Vec<OsString>,
     },
-    /// Say what became of each construct in FILE, or what a code such as E0104 means
-    Explain(Build),
+    /// Say what became of each construct in FILE, as text or with -o as an .html page; or what a code such as E0104 means
+    Explain {
+        #[command(flatten)]
+        build: Build,
+        #[command(flatten, next_help_heading = "The page")]
+        recording: RecordingFlags,
+    },
     /// List the devices, and why any is not usable
     Devices,
     /// Print a shell's completion script
@@ -66,7 +73,7 @@ pub struct Build {
     #[arg(value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     pub files: Vec<String>,
     /// Where to write; .ptx, .ll, .bc, .s and .hsaco mean device code
-    #[arg(short, long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    #[arg(short, long, value_name = "FILE", allow_hyphen_values = true, value_hint = clap::ValueHint::FilePath)]
     pub output: Option<String>,
     /// Make an object from each C file, and do not link
     #[arg(short = 'c')]
@@ -113,7 +120,7 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Command> {
     let words = ["ompcc".into()].into_iter().chain(own).map(OsString::from).chain(for_program);
     let cli = Cli::parse_from(words);
     let mut command = cli.command.unwrap_or(Command::Build(cli.build));
-    if let Command::Build(build) | Command::Run { build, .. } | Command::Explain(build) =
+    if let Command::Build(build) | Command::Run { build, .. } | Command::Explain { build, .. } =
         &mut command
     {
         build.cc = cc;
@@ -124,7 +131,7 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Command> {
 impl Command {
     pub fn build(&self) -> Option<&Build> {
         match self {
-            Command::Build(build) | Command::Run { build, .. } | Command::Explain(build) => {
+            Command::Build(build) | Command::Run { build, .. } | Command::Explain { build, .. } => {
                 Some(build)
             }
             Command::Devices | Command::Completions { .. } | Command::Manual => None,

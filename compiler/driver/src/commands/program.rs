@@ -73,7 +73,7 @@ pub fn link(
     linker.arg("-o").arg(&linked);
     host_build.jobs.finish()?;
     host_build.jobs.start(linker, &format!("link '{output}'"))?;
-    host_build.jobs.finish()?;
+    host_build.jobs.finish().map_err(|failure| host.blame(failure, scratch))?;
     Ok(linked)
 }
 

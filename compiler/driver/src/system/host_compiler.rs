@@ -1,5 +1,6 @@
 //! The system's C compiler, which compiles host code and links.
 
+use super::Scratch;
 use crate::cli::Build;
 use crate::codes;
 use crate::failure::{Failure, Result};
@@ -106,6 +107,29 @@ impl HostCompiler {
         (self.family == Family::Gcc).then_some(command)
     }
 
+    /// After a link has failed, tells a fault in the program from one in what is installed.
+    pub fn blame(&self, failure: Failure, scratch: &Scratch) -> Failure {
+        let Ok(empty) = scratch.write("empty.c", b"int main(void) { return 0; }") else {
+            return failure;
+        };
+        let mut trial = self.command();
+        trial
+            .arg("-w")
+            .arg(empty)
+            .arg("-o")
+            .arg(scratch.path("empty"))
+            .env("TMPDIR", scratch.folder());
+        if trial.output().is_ok_and(|it| it.status.success()) {
+            return failure;
+        }
+        Failure::with_help(
+            codes::HOST_COMPILER_MISSING,
+            format!("the host compiler '{}' cannot link even an empty program", self.program),
+            "install what it lacks: its linker (binutils), the C library (libc6-dev), \
+             and for clang, the OpenMP library (libomp-dev)",
+        )
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.args(&self.flags).args(self.verbose.then_some("-v"));
@@ -146,8 +170,8 @@ fn search_list(verbose_output: &str) -> Vec<String> {
 pub(super) fn cannot_start(program: &str, error: &io::Error) -> Failure {
     Failure::with_help(
         codes::HOST_COMPILER_MISSING,
-        format!("cannot start the host compiler '{program}': {error}"),
-        "install one, as with 'apt install gcc libc6-dev', or name it with --host-cc or OMPCC_HOST_CC",
+        format!("cannot start '{program}', which host code needs: {error}"),
+        "install it, as with 'apt install gcc libc6-dev binutils', or name another compiler with --host-cc",
     )
 }
 

@@ -4,7 +4,8 @@ use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::{iterator::Signals, low_level::emulate_default_handler};
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, Once, PoisonError};
 use std::{fs, thread};
 
 pub struct Leftovers {
@@ -14,6 +15,8 @@ pub struct Leftovers {
 
 static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { paths: vec![], children: vec![] });
 
+static IS_INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
 /// No clean-up starts while this is held, so hold it from before a thing is made until it is listed.
 pub fn leftovers() -> MutexGuard<'static, Leftovers> {
     static WATCHER: Once = Once::new();
@@ -21,12 +24,22 @@ pub fn leftovers() -> MutexGuard<'static, Leftovers> {
     LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Ctrl-C ends our children too. That is no failure to report: the signal must end us as well.
+pub fn yield_to_signal() {
+    while IS_INTERRUPTED.load(Ordering::SeqCst) {
+        thread::park();
+    }
+}
+
 fn watch_signals() {
+    const CAN_BE_CAUGHT: &str = "these signals can be caught";
     let ignored = ignored_signals();
-    let wanted = [SIGHUP, SIGINT, SIGTERM, SIGXFSZ]
-        .into_iter()
-        .filter(|signal| ignored >> (signal - 1) & 1 == 0);
-    let mut signals = Signals::new(wanted).expect("these signals can be caught");
+    let ending =
+        [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0);
+    let mut signals = Signals::new(ending.clone().chain([SIGXFSZ])).expect(CAN_BE_CAUGHT);
+    for signal in ending {
+        signal_hook::flag::register(signal, IS_INTERRUPTED.clone()).expect(CAN_BE_CAUGHT);
+    }
     thread::spawn(move || {
         // Once caught, SIGXFSZ becomes an error from the write, which is reported like a full disk.
         if let Some(signal) = signals.forever().find(|signal| *signal != SIGXFSZ) {

@@ -2,7 +2,7 @@
 
 use super::Scratch;
 use super::host_compiler::{cannot_start, failed};
-use super::interrupt::leftovers;
+use super::interrupt::{leftovers, yield_to_signal};
 use crate::failure::{Failure, Result};
 use crate::report;
 use rustix::process::Pid;
@@ -53,6 +53,7 @@ impl<'a> Jobs<'a> {
         let Some(Job { mut child, failure }) = self.running.pop_front() else { return Ok(()) };
         let succeeded = child.wait().is_ok_and(|status| status.success());
         leftovers().children.retain(|pid| *pid != Pid::from_child(&child));
+        yield_to_signal();
         if succeeded { Ok(()) } else { Err(failure) }
     }
 }

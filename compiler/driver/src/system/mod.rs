@@ -6,8 +6,10 @@ mod interrupt;
 mod jobs;
 mod output;
 mod scratch;
+mod timed_run;
 
 pub use host_compiler::{HostCompiler, ask_host_compiler};
 pub use jobs::Jobs;
 pub use output::{Permissions, print, write_output};
 pub use scratch::Scratch;
+pub use timed_run::run_for;

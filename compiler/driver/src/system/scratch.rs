@@ -29,7 +29,8 @@ impl Scratch {
     /// A new path that ends like `name`, so that the messages of other tools mean something.
     pub fn path(&self, name: &str) -> PathBuf {
         let number = self.file_count.replace(self.file_count.get() + 1);
-        self.folder().join(format!("{number}-{name}"))
+        // gcc keeps lists of paths, one on each line.
+        self.folder().join(format!("{number}-{}", name.replace('\n', " ")))
     }
 
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
