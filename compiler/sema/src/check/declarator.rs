@@ -51,11 +51,16 @@ impl Checker<'_> {
         lengths: Lengths,
         span: Span,
     ) -> Checked<Type> {
-        steps.iter().try_rfold(base, |ty, step| match step {
+        let ty = steps.iter().try_rfold(base, |ty, step| match step {
             Derived::Pointer(written) => Ok(ty.pointer_to().qualified(qualifiers(*written))),
             Derived::Array { length, .. } => self.array(ty, length.as_deref(), lengths, span),
             Derived::Function(parameters) => self.function_type(ty, parameters, span),
-        })
+        })?;
+        if !steps.is_empty() && parts(&ty).nth(MOST_PARTS).is_some() {
+            let message = format!("written out, this type would have more than {MOST_PARTS} parts");
+            return Err(codes::TOO_LARGE.at(span, message).into());
+        }
+        Ok(ty)
     }
 
     fn array(
@@ -136,12 +141,7 @@ impl Checker<'_> {
             is_variadic: written.is_variadic,
             has_prototype: written.is_prototype,
         };
-        let ty = Type::new(TypeKind::Function(Arc::new(signature)));
-        if parts(&ty).nth(MOST_PARTS).is_some() {
-            let message = format!("written out, this type would have more than {MOST_PARTS} parts");
-            return Err(codes::TOO_LARGE.at(span, message).into());
-        }
-        Ok(ty)
+        Ok(Type::new(TypeKind::Function(Arc::new(signature))))
     }
 
     fn prototype(&mut self, written: &ast::Parameters) -> Checked<Vec<Type>> {
