@@ -22,6 +22,11 @@ const REPLACEMENTS: [(&str, &str); 11] = [
     (" immarg", ""),
 ];
 
+/// As in AMD's back end. A wave's lanes then meet at the first block that both sides of a branch
+/// reach, even where optimisation has made a way around it.
+const STRUCTURE: &str =
+    "function(lower-switch, mergereturn, fix-irreducible, unify-loop-exits, structurizecfg)";
+
 pub fn ptx(source: &Module, amdgcn: &str, options: &Options) -> Result<Vec<u8>> {
     let lines = amdgcn.lines().filter(|line| !line.starts_with("target "));
     let mut text: String = lines.map(|line| rewrite(line) + "\n").collect();
@@ -30,7 +35,11 @@ pub fn ptx(source: &Module, amdgcn: &str, options: &Options) -> Result<Vec<u8>> 
     Session::run(true, |session| {
         let machine =
             session.machine(target::of(Arch::DEFAULT).as_ref(), source, options.optimize)?;
-        forward::ptx(&machine, &machine.parse(&text)?)
+        let module = machine.parse(&text)?;
+        if options.optimize {
+            machine.run_passes(&module, None, STRUCTURE)?;
+        }
+        forward::ptx(&machine, &module)
     })
 }
 
