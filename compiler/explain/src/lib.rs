@@ -6,6 +6,7 @@
 mod codes;
 mod maps;
 mod outline;
+mod page;
 mod section;
 mod teams;
 mod text;
@@ -13,5 +14,6 @@ mod variables;
 mod wording;
 
 pub use outline::Outline;
+pub use page::{Recording, Target, has_reduction, page};
 pub use section::{Compiled, Section, sections};
 pub use text::text;

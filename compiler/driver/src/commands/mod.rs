@@ -29,7 +29,7 @@ pub fn execute(command: Command) -> Result<()> {
         Command::Build(build) if build.verbose && build.files.is_empty() => versions(&build, "-v"),
         Command::Build(build) => in_session(&build, make_goal),
         Command::Run { build, arguments } => run::run(build, &arguments),
-        Command::Explain(build) => explain::explain(&build),
+        Command::Explain { build, recording } => explain::explain(build, &recording),
         Command::Devices => devices::list(),
         Command::Completions { shell } => completions(shell),
         Command::Manual => manual::write(),

@@ -7,6 +7,17 @@ use ompcc_codegen::Output;
 use ompcc_explain::{Compiled, Section};
 use ompcc_offload::{Offloaded, Remark};
 
+impl DeviceProgram {
+    pub fn compiled<'a>(
+        &'a self,
+        offloaded: &'a Offloaded,
+        llvm_ir: Option<&'a str>,
+    ) -> Compiled<'a> {
+        let is_optimized = self.flags.level() > 0;
+        Compiled { outline: &self.outline, lowered: &self.module, offloaded, llvm_ir, is_optimized }
+    }
+}
+
 impl Session<'_> {
     pub(super) fn wants_remarks(self) -> bool {
         !self.build.report.remarks.is_empty()
@@ -15,13 +26,8 @@ impl Session<'_> {
     pub fn sections(self, program: &DeviceProgram, offloaded: &Offloaded) -> Vec<Section> {
         // Only LLVM knows what stays on the stack. A file that is not linked yet may not get that far.
         let llvm_ir = self.generate(program, offloaded, &[Output::LlvmIr]).ok();
-        ompcc_explain::sections(&Compiled {
-            outline: &program.outline,
-            lowered: &program.module,
-            offloaded,
-            llvm_ir: llvm_ir.as_ref().and_then(|outputs| str::from_utf8(&outputs[0]).ok()),
-            is_optimized: program.flags.level() > 0,
-        })
+        let llvm_ir = llvm_ir.as_ref().and_then(|outputs| str::from_utf8(&outputs[0]).ok());
+        ompcc_explain::sections(&program.compiled(offloaded, llvm_ir))
     }
 
     pub fn report_remarks(self, program: &DeviceProgram, offloaded: &Offloaded) -> Result<()> {

@@ -92,6 +92,10 @@ impl ReportFlags {
         self.show(&report, None);
     }
 
+    pub fn errors_only(&self) -> ReportFlags {
+        ReportFlags { warnings: Warnings::Hide, remarks: vec![], ..self.clone() }
+    }
+
     fn level_of(&self, diagnostic: &Diagnostic) -> Option<Level> {
         match (diagnostic.code.level, self.warnings) {
             (Level::Warning, Warnings::Hide) => None,
