@@ -109,15 +109,31 @@ static const char *read_flags(const char *at, Conversion *conversion) {
     }
 }
 
-static int read_count(const char **at, va_list *arguments) {
-  if (**at == '*') {
-    ++*at;
-    return va_arg(*arguments, int);
-  }
-  u32 count = 0;
+static u32 read_number(const char **at) {
+  u32 number = 0;
   while (**at >= '0' && **at <= '9')
-    count = 10 * count + *(*at)++ - '0';
-  return count;
+    number = 10 * number + *(*at)++ - '0';
+  return number;
+}
+
+// POSIX's "3$" makes the third argument the next. Each argument takes the room of a long.
+SHARED_CODE static void read_position(const char **at, va_list *arguments, va_list first) {
+  const char *end = *at;
+  u32 position = read_number(&end);
+  if (*end != '$' || !position)
+    return;
+  *at = end + 1;
+  va_copy(*arguments, first);
+  while (--position)
+    (void)va_arg(*arguments, long);
+}
+
+static int read_count(const char **at, va_list *arguments, va_list first) {
+  if (**at != '*')
+    return read_number(at);
+  ++*at;
+  read_position(at, arguments, first);
+  return va_arg(*arguments, int);
 }
 
 static u32 read_size(const char **at) {
@@ -130,21 +146,25 @@ static u32 read_size(const char **at) {
 }
 
 // Reads from after the '%', and gives what follows the specification.
-static const char *put_specification(Sink *sink, const char *at, va_list *arguments) {
+static const char *put_specification(Sink *sink, const char *at, va_list *arguments, va_list first) {
   Conversion conversion = {.precision = -1};
+  const char *start = at;
+  read_position(&at, arguments, first);
   at = read_flags(at, &conversion);
-  int width = read_count(&at, arguments);
+  int width = read_count(&at, arguments, first);
   conversion.pads_right |= width < 0;
   conversion.width = width < 0 ? -(u32)width : width;
   if (*at == '.') {
     at++;
-    conversion.precision = read_count(&at, arguments);
+    conversion.precision = read_count(&at, arguments, first);
   }
   u32 size = read_size(&at);
   if (!*at)
     return at;
   conversion.letter = tolower(*at);
   conversion.is_upper_case = conversion.letter != *at;
+  // The width and the precision may have moved to positions of their own.
+  read_position(&start, arguments, first);
   convert(sink, &conversion, size, arguments);
   return at + 1;
 }
@@ -154,7 +174,7 @@ SHARED_CODE void __ompcc_format(Sink *sink, const char *format, va_list argument
   va_copy(rest, arguments);
   while (*format)
     if (*format == '%')
-      format = put_specification(sink, format + 1, &rest);
+      format = put_specification(sink, format + 1, &rest, arguments);
     else
       __ompcc_put(sink, format++, 1);
   va_end(rest);

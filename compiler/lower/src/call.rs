@@ -1,7 +1,8 @@
 //! Calls and variadic arguments, by the convention that `ompcc_ir::Function` describes.
 //!
-//! Variadic arguments lie in order in one buffer, each at its natural alignment, as `vprintf`
-//! wants them on NVIDIA's GPUs. The first eight bytes of a `va_list` point to the next one.
+//! Variadic arguments lie in order in one buffer. As on the host, each takes at least eight bytes,
+//! which programs lean on when they print a `size_t` with `%d`. The first eight bytes of a `va_list`
+//! point to the next one.
 
 use crate::context::{Lowering, Rvalue};
 use crate::names::symbol;
@@ -10,6 +11,8 @@ use crate::types::{Shape, shape};
 use ompcc_ir::{self as ir, Intrinsic, OpKind, Operand};
 use ompcc_sema::hir::{Call, Callee, Expr, ExprKind};
 use ompcc_sema::types::Type;
+
+const VARIADIC_SLOT: u64 = 8;
 
 impl Lowering<'_> {
     /// A result that goes by address is left in `destination`, if there is one.
@@ -64,20 +67,26 @@ impl Lowering<'_> {
     }
 
     fn variadic_buffer(&mut self, arguments: &[Expr]) -> Operand {
-        let Some(align) = arguments.iter().map(|argument| argument.ty.alignment()).max() else {
+        let Some(align) = arguments.iter().map(|it| variadic_alignment(&it.ty)).max() else {
             return Operand::NULL;
         };
         let mut end = 0u64;
         let place_next = |argument: &Expr| {
-            let offset = end.next_multiple_of(argument.ty.alignment());
+            let offset = end.next_multiple_of(variadic_alignment(&argument.ty));
             end = offset + argument.ty.fixed_size().unwrap_or(0);
             offset
         };
         let offsets: Vec<_> = arguments.iter().map(place_next).collect();
-        let buffer = self.builder.slot(None, end, align.max(8) as u32);
+        let buffer = self.builder.slot(None, end.next_multiple_of(VARIADIC_SLOT), align as u32);
         for (argument, offset) in arguments.iter().zip(offsets) {
-            let place = Place::new(self.builder.offset_bytes(buffer, offset), &argument.ty);
-            self.evaluate_into(&place, argument);
+            let address = self.builder.offset_bytes(buffer, offset);
+            if let Shape::Scalar(ir::Type::I32) = shape(&argument.ty) {
+                let value = self.scalar(argument);
+                let value = self.resize(value, ir::Sign::Unsigned, ir::Type::I64);
+                self.builder.store(address, value);
+            } else {
+                self.evaluate_into(&Place::new(address, &argument.ty), argument);
+            }
         }
         buffer
     }
@@ -91,7 +100,7 @@ impl Lowering<'_> {
 
     pub(crate) fn next_variadic(&mut self, list: Operand, ty: &Type) -> Rvalue {
         let cursor = self.builder.load(ir::Type::Pointer, list);
-        let address = self.align_up(cursor, ty.alignment() as u32);
+        let address = self.align_up(cursor, variadic_alignment(ty) as u32);
         let size = self.size_of(ty);
         let next = self.builder.offset(address, size, 1);
         self.builder.store(list, next);
@@ -130,6 +139,10 @@ impl Lowering<'_> {
         self.builder.effect(operation);
         Some(address)
     }
+}
+
+fn variadic_alignment(ty: &Type) -> u64 {
+    ty.alignment().max(VARIADIC_SLOT)
 }
 
 /// A pointer's type proves nothing here, since `memcpy` is the way to read unaligned data.

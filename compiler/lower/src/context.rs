@@ -11,6 +11,7 @@ use ompcc_ir::{self as ir, Builder, Construct, Exit, Linkage, Module, OpKind, Op
 use ompcc_sema::hir;
 use ompcc_sema::types::Type;
 use ompcc_source::{Diagnostic, Span, Symbol};
+use rustc_hash::FxHashSet;
 use std::mem::{replace, take};
 
 /// Lowers the code of one C function, which may give several functions in the IR.
@@ -21,6 +22,7 @@ pub(crate) struct Lowering<'a> {
     pub builder: Builder,
     pub statics: Statics<'a>,
     pub uses_alloca: bool,
+    pub stepped_variables: FxHashSet<hir::Variable>,
     pub scopes: Scopes,
     pub jumps: Jumps,
     /// Where the function being built leaves a result that goes by address.
@@ -58,6 +60,7 @@ impl<'a> Lowering<'a> {
             builder: Builder::new(outside),
             statics: Statics::of(function),
             uses_alloca: crate::scope::uses_alloca(function),
+            stepped_variables: crate::fusion::stepped_variables(function),
             scopes: Scopes::default(),
             jumps: Jumps::default(),
             result: None,

@@ -5,14 +5,14 @@ use crate::context::{Lowering, Rvalue, placeholder};
 use crate::place::Place;
 use crate::types::{is_supported, memory_type, value_type};
 use ompcc_ir::Operand;
-use ompcc_sema::hir::{Expr, ExprKind, LocalId, Stmt, Update};
+use ompcc_sema::hir::{Expr, ExprKind, LocalId, Node, Stmt, Update};
 use ompcc_sema::types::Type;
 
 impl Lowering<'_> {
     pub(crate) fn value(&mut self, expr: &Expr) -> Rvalue {
         let expr = without_round_trip(expr);
         self.at(expr.span, |lowering| match &expr.ty {
-            ty if is_supported(ty) => lowering.evaluate(expr),
+            ty if is_supported(ty) => lowering.fusing(Node::Expr(expr), |it| it.evaluate(expr)),
             ty => lowering.refuse_type(ty),
         })
     }

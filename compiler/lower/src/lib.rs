@@ -17,6 +17,7 @@ mod data;
 mod expression;
 mod fold;
 mod function;
+mod fusion;
 mod initializer;
 mod jump;
 mod names;

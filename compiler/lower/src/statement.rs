@@ -3,15 +3,14 @@
 use crate::context::Lowering;
 use crate::jump::Target;
 use ompcc_ir::Exit;
-use ompcc_sema::hir::{Expr, For, Stmt, StmtKind};
+use ompcc_sema::hir::{Expr, For, Node, Stmt, StmtKind};
 
 impl Lowering<'_> {
     pub(crate) fn statement(&mut self, statement: &Stmt) {
         self.at(statement.span, |lowering| match &statement.kind {
             StmtKind::Expr(expr) => lowering.effect(expr),
-            StmtKind::Declare(local, initializer) => {
-                lowering.declaration(*local, initializer.as_ref())
-            }
+            StmtKind::Declare(local, initializer) => lowering
+                .fusing(Node::Stmt(statement), |it| it.declaration(*local, initializer.as_ref())),
             StmtKind::Block(statements) => {
                 lowering.scoped(|lowering| lowering.statement_sequence(statements))
             }
