@@ -28,3 +28,17 @@ double slips(double *p, int n) {
   }
   return done + scratch + sum + lost + n;
 }
+
+void omp_set_lock(void *), omp_unset_lock(void *);
+static void take(void *lock) { omp_set_lock(lock); }
+
+int guarded_by_a_wrapper(void *lock) {
+  int count = 0;
+#pragma omp target parallel for map(count) is_device_ptr(lock)
+  for (int i = 0; i < 9; i++) {
+    take(lock);
+    count++;
+    omp_unset_lock(lock);
+  }
+  return count;
+}

@@ -10,6 +10,7 @@
 //! | `// args: 10` | Its arguments. |
 //! | `// prints: text` | It must print this, on either stream. |
 //! | `// fails: text` | It must print this and exit with a failure, instead of printing `ok`. |
+//! | `// also: host` | It must pass with offloading disabled too, as every one of `kernels` must. |
 //! | `// unchecked: reason` | It does on purpose what `--check` reports. |
 
 use libtest_mimic::Trial;
@@ -26,7 +27,7 @@ pub fn tests() -> Vec<Trial> {
         let forced = ["-O2 --exec-mode=generic", "-O0 --exec-mode=generic --state-machine=generic"];
         for flags in ["-O0", "-O2"].into_iter().chain(forced.into_iter().filter(|_| is_kernel)) {
             let case = case.clone();
-            let also_on_host = is_kernel && flags == "-O2";
+            let also_on_host = flags == "-O2" && (is_kernel || case.words("also") == ["host"]);
             tests.push(test(format!("{} {flags}", case.name), move || {
                 check(&case, flags, archs, also_on_host)
             }));

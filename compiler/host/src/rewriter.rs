@@ -3,6 +3,7 @@
 use crate::Input;
 use crate::offload::MapperScope;
 use crate::openmp::Variants;
+use crate::tree::unbraced;
 use ompcc_sema::openmp::Offload;
 use ompcc_source::{Diagnostic, Span, Symbol};
 use ompcc_syntax::ast::{
@@ -206,7 +207,9 @@ impl<'a> Rewriter<'a> {
     pub fn body_within(&mut self, leaves: &[DirectiveKind], body: Option<&'a Stmt>) {
         let depth = self.constructs.len();
         self.constructs.extend(leaves);
-        self.optional_statement(body);
+        // clang allows braces between a directive and its loop, and gcc does not.
+        let is_loop = leaves.last().is_some_and(|leaf| leaf.takes_loop());
+        self.optional_statement(if is_loop { body.map(unbraced) } else { body });
         self.constructs.truncate(depth);
     }
 }

@@ -2,8 +2,8 @@
 
 use ompcc_source::Symbol;
 use ompcc_syntax::ast::{
-    Clause, ClauseKind, Declaration, Directive, DirectiveKind, Expr, ExprKind, ModifierKind, Stmt,
-    StmtKind,
+    Clause, ClauseKind, Declaration, Directive, DirectiveKind, Expr, ExprKind, ModifierKind, Node,
+    Stmt, StmtKind,
 };
 
 pub fn argument(directive: &Directive, clause: ClauseKind) -> Option<&Expr> {
@@ -38,4 +38,20 @@ pub fn declares(stmt: &Stmt, name: Symbol) -> bool {
 pub fn has_declarator(declaration: &Declaration, name: Symbol) -> bool {
     let mut names = declaration.declarators.iter().filter_map(|it| it.declarator.name);
     names.any(|declared| declared.symbol == name)
+}
+
+/// The one statement inside any braces that hold nothing else.
+pub fn unbraced(stmt: &Stmt) -> &Stmt {
+    let StmtKind::Block(stmts) = &stmt.kind else { return stmt };
+    let mut filled = stmts.iter().filter(|it| it.kind != StmtKind::Empty);
+    filled.next().filter(|_| filled.next().is_none()).map_or(stmt, unbraced)
+}
+
+pub fn mentions(node: Node, name: Symbol) -> bool {
+    let mut found = false;
+    node.walk(&mut |node| {
+        found |= matches!(node, Node::Expr(it) if name_of(it) == Some(name));
+        !found
+    });
+    found
 }

@@ -23,7 +23,9 @@ pub fn recognise(tokens: &[Token]) -> Option<Diagnostic> {
         if let Some(phrase) = cpp_phrase(words, window[1].identifier().is_some()) {
             return Some(cpp(span, &format!("'{phrase}'")));
         }
-        let is_fortran = window[0].starts_line && !window[1].starts_line && begins_fortran_line(words, &window[2]);
+        let is_fortran = window[0].starts_line
+            && !window[1].starts_line
+            && begins_fortran_line(words, &window[2]);
         is_fortran.then(|| not_c(span, "Fortran", &format!("'{}'", Printer::spell(&window[..2]))))
     })
 }

@@ -154,7 +154,7 @@ fn could_join(left: &Token, right: &Token) -> bool {
     };
     match (left.kind, right.kind) {
         _ if stands_apart(left) || stands_apart(right) => false,
- (_, TokenKind::Other(_)) => false,
+        (_, TokenKind::Other(_)) => false,
         (TokenKind::Identifier(_), TokenKind::Punctuator(_))
         | (TokenKind::Punctuator(_), TokenKind::Identifier(_)) => false,
         (TokenKind::Number(_), TokenKind::Punctuator(next)) => {

@@ -15,9 +15,12 @@ impl Rewriter<'_> {
             Some(constant) => constant.to_string(),
             None => self.evaluate_once(site, clause.tokens, ""),
         };
-        let teams = kernel.num_teams.as_ref().map_or("0".into(), &mut value);
+        let mut teams = kernel.num_teams.as_ref().map_or("0".into(), &mut value);
         let least = |a: String, b: String| format!("({a} < {b} ? {a} : {b})");
         let threads = kernel.thread_limits.iter().map(value).reduce(least).unwrap_or("0".into());
+        if let Some(condition) = kernel.teams_condition {
+            teams = format!("{} ? {teams} : 1", self.evaluate_once(site, condition, "!!"));
+        }
         let trips = kernel.trip_count.as_deref().unwrap_or("-1");
         let reduced = kernel.reduced_bytes.as_deref().unwrap_or("0");
         let (handle, name) = (site.handle, quote(kernel.name.as_str()));

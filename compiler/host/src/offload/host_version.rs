@@ -3,11 +3,14 @@
 //! It stays a `target` construct that is never offloaded, so that the host compiler applies the
 //! rules of data sharing by itself. That makes it an independent check on the device's version.
 
+use crate::Input;
 use crate::rewriter::Rewriter;
-use crate::tree::{leaf_of, lists};
+use crate::tree::{leaf_of, lists, mentions};
+use ompcc_sema::Global;
 use ompcc_sema::openmp::{Capture, Kernel, Passing};
+use ompcc_source::Symbol;
 use ompcc_syntax::ast::{
-    Clause, ClauseKind, Directive, DirectiveKind, Expr, ExprKind, Keyword, ModifierKind, Stmt,
+    Clause, ClauseKind, Directive, DirectiveKind, Expr, ExprKind, Keyword, ModifierKind, Node, Stmt,
 };
 
 impl<'a> Rewriter<'a> {
@@ -20,15 +23,34 @@ impl<'a> Rewriter<'a> {
         let allocators = self.make_allocators(directive);
         let depth = self.constructs.len();
         self.constructs.push(DirectiveKind::Target);
-        let mut clauses = vec!["if(target: 0)".to_owned(), self.collapse(directive, body)];
+        let (mut own, mut inner) =
+            (vec!["if(target: 0)".to_owned()], vec![self.collapse(directive, body)]);
         for clause in &directive.clauses {
-            clauses.extend(self.host_version_clause(directive, clause));
+            let is_own = matches!(
+                clause.kind,
+                ClauseKind::Defaultmap | ClauseKind::Nowait | ClauseKind::ThreadLimit
+            );
+            if is_own { &mut own } else { &mut inner }
+                .extend(self.host_version_clause(directive, clause));
         }
-        clauses.extend(kernel.captures.iter().filter_map(|it| self.sharing_clause(directive, it)));
+        own.extend(kernel.captures.iter().filter_map(|it| self.sharing_clause(directive, it)));
+        own.extend(
+            self.unsized_arrays(body).iter().map(|name| format!("map(tofrom: {name}[0:0])")),
+        );
         if directive.clause(ClauseKind::InReduction).is_none() {
-            clauses.push(self.dependences(directive));
+            own.push(self.dependences(directive));
         }
-        self.pragma(directive.span, &format!("{} {}", directive.name(), clauses.join(" ")));
+        let (name, own, inner) = (directive.name(), own.join(" "), inner.join(" "));
+        match name.strip_prefix("target ") {
+            // gcc combines `target` with neither.
+            Some(rest)
+                if rest == "loop" || directive.clauses.iter().any(|it| it.has(Keyword::Inscan)) =>
+            {
+                self.pragma(directive.span, &format!("target {own}"));
+                self.pragma(directive.span, &format!("{rest} {inner}"));
+            }
+            _ => self.pragma(directive.span, &format!("{name} {own} {inner}")),
+        }
         self.body_within(&directive.leaves[1..], body);
         self.constructs.truncate(depth);
         for allocator in allocators {
@@ -80,6 +102,20 @@ impl<'a> Rewriter<'a> {
         }
         let section = if capture.item.ty.size().is_none() { "[0:0]" } else { "" };
         Some(format!("map(tofrom: {name}{section})"))
+    }
+
+    /// The device's arrays that a region names, and that the host compiler may know no size for yet.
+    fn unsized_arrays(&self, body: Option<&Stmt>) -> Vec<Symbol> {
+        let Input { file, unit, .. } = self.input;
+        let is_defined_later = |global: &Global| {
+            global.definition.is_some_and(|it| unit.items[it].tokens.start > self.function_origin)
+        };
+        let declared = file.openmp.device_symbols.keys().filter_map(|name| file.global(*name));
+        declared
+            .filter(|it| it.ty.is_array() && (it.ty.size().is_none() || is_defined_later(it)))
+            .map(|global| global.name)
+            .filter(|name| body.is_some_and(|body| mentions(Node::Stmt(body), *name)))
+            .collect()
     }
 
     /// Declares the allocators of `uses_allocators` that are not predefined, and names them.

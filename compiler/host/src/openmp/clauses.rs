@@ -1,7 +1,8 @@
 //! Clauses in the forms that gcc 12 knows.
 
 use crate::rewriter::Rewriter;
-use crate::tree::{leaf_of, lists};
+use crate::tree::{argument, leaf_of, lists};
+use ompcc_sema::openmp::teams_condition;
 use ompcc_syntax::ast::{
     Clause, ClauseKind, Directive, DirectiveKind, Expr, Keyword, Modifier, ModifierKind,
 };
@@ -25,11 +26,18 @@ impl Rewriter<'_> {
             Nowait if directive.has_leaf(DirectiveKind::Taskwait) => None,
             // A region's allocators choose among the device's kinds of memory.
             Allocate if self.constructs.contains(&DirectiveKind::Target) => None,
-            If if leaf_of(clause).is_none() && directive.leaves == [DirectiveKind::Teams] => {
-                self.condition_on_teams(directive, &first()?)
+            If if teams_condition(directive) == Some(clause) => {
+                Some(self.condition_on_teams(directive, clause, &first()?))
             }
-            If if leaf_of(clause) == Some(DirectiveKind::Teams) => {
-                self.condition_on_teams(directive, &first()?)
+            NumTeams if teams_condition(directive).is_some() => None,
+            Bind if directive.has_leaf(DirectiveKind::Teams)
+                && directive.clause(NumTeams).is_none() =>
+            {
+                None
+            }
+            // Where no `parallel` has started any threads, the one that there is runs the loop.
+            Bind if clause.has(Keyword::Parallel) && self.is_in_initial_thread(directive) => {
+                Some("bind(thread)".into())
             }
             NumThreads => Some(format!("num_threads({})", first()?)),
             Destroy => Some("destroy".into()),
@@ -74,10 +82,28 @@ impl Rewriter<'_> {
         clauses.join(" ")
     }
 
-    /// A false condition means one team, which a true one allows too.
-    fn condition_on_teams(&self, directive: &Directive, condition: &str) -> Option<String> {
-        let is_free = directive.clause(ClauseKind::NumTeams).is_none();
-        is_free.then(|| format!("num_teams(((void)({condition}), 1))"))
+    fn is_in_initial_thread(&self, directive: &Directive) -> bool {
+        use DirectiveKind::{Parallel, Target};
+        let mut outward = directive.leaves.iter().rev().chain(self.constructs.iter().rev());
+        outward.find(|leaf| matches!(leaf, Parallel | Target)) == Some(&Target)
+    }
+
+    /// A false condition means one team, which a true one allows too unless it has a `num_teams`.
+    fn condition_on_teams(
+        &self,
+        directive: &Directive,
+        clause: &Clause,
+        condition: &str,
+    ) -> String {
+        let count = argument(directive, ClauseKind::NumTeams).map(|it| self.operand(it.tokens));
+        let teams = format!("num_teams(({condition}) ? {} : 1)", count.as_deref().unwrap_or("1"));
+        let has_inner_leaf =
+            directive.has_leaf(DirectiveKind::Parallel) || directive.has_leaf(DirectiveKind::Simd);
+        if has_inner_leaf && leaf_of(clause).is_none() {
+            format!("{teams} if({condition})")
+        } else {
+            teams
+        }
     }
 
     fn linear(&self, clause: &Clause) -> String {

@@ -40,8 +40,13 @@ impl<'a> Rewriter<'a> {
             Some(Allocate | DeclareMapper | DeclareTarget | Groupprivate) => {
                 self.optional_statement(body)
             }
-            // gcc allows `atomic` there only with a `parallel` between.
-            Some(Atomic) if matches!(self.constructs.last(), Some(Teams | Loop)) => {
+            // gcc allows these there only with a `parallel` between.
+            Some(Atomic | Critical | For | Masked | Master | Simd | Single)
+                if matches!(
+                    (self.constructs.last(), directive.leaves[0]),
+                    (Some(Teams), _) | (Some(Loop), Atomic | Critical)
+                ) =>
+            {
                 self.pragma(directive.span, "parallel if(0)");
                 self.kept_directive(directive, body);
             }

@@ -21,7 +21,10 @@ impl Lowering<'_> {
         function.kernel = Some(ir::Kernel {
             function: self.function.name,
             directive: offload.directive,
-            num_teams: least(kernel.num_teams.as_slice()),
+            num_teams: match kernel.teams_condition {
+                Some(_) => Clause::Variable,
+                None => least(kernel.num_teams.as_slice()),
+            },
             thread_limit: least(&kernel.thread_limits),
             max_threads: None,
         });

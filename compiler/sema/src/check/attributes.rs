@@ -47,7 +47,14 @@ impl Checker<'_> {
                 ("alias", Some(ast::Expr { kind: ast::ExprKind::String(name), .. })) => {
                     found.global.alias = Some(name.to_string_lossy().into());
                 }
-                ("ext_vector_type" | "scalar_storage_order" | "ms_struct" | "ifunc", _) => {
+                (
+                    "address_space"
+                    | "ext_vector_type"
+                    | "scalar_storage_order"
+                    | "ms_struct"
+                    | "ifunc",
+                    _,
+                ) => {
                     return Err(host_only(format!("the attribute '{symbol}'"), span).into());
                 }
                 _ => {}

@@ -21,7 +21,7 @@ pub fn check_file(unit: &ast::TranslationUnit) -> FileScope {
         checker.inferred_value = None;
     }
     checker.complete_globals();
-    checker.reporting(true, Checker::openmp_finish_file);
+    checker.reporting(true, |checker| checker.openmp_finish_file(unit));
     let (diagnostics, _) = checker.take_diagnostics();
     FileScope { diagnostics, records: checker.records, ..checker.file.into_owned() }
 }

@@ -100,9 +100,10 @@ impl<'a> Checker<'a> {
     }
 
     pub fn report(&mut self, fault: impl Into<Fault>) {
-        let list =
-            if self.must_report { &mut self.diagnostics } else { &mut self.host_diagnostics };
-        list.insert(fault.into());
+        let fault = fault.into();
+        // The host compiler would miss a jump out of `target data`, which it sees as a plain block.
+        let is_ours = self.must_report || fault.0.code == codes::JUMP_ACROSS_REGION;
+        if is_ours { &mut self.diagnostics } else { &mut self.host_diagnostics }.insert(fault);
     }
 
     pub fn recover<T>(&mut self, result: Checked<T>) -> Option<T> {

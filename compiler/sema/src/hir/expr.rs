@@ -159,7 +159,8 @@ pub struct Call {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Callee {
-    /// By its name in C. `__builtin_sin` has become `sin`, which the file may not declare.
+    /// By its name in C. `__builtin_sin` has become `sin`, which the file may not declare. Only
+    /// where the file has a `static sin` of its own does the library's keep the prefix.
     Direct(Symbol),
     /// Through a pointer.
     Indirect(Expr),

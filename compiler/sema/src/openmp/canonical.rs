@@ -143,6 +143,13 @@ impl Checker<'_> {
     }
 }
 
+impl Nest {
+    /// Outermost first.
+    pub fn counters(&self) -> impl Iterator<Item = &Item> {
+        self.loops.iter().map(|it| &it.counter).chain(&self.inner_counters)
+    }
+}
+
 impl Canonical {
     /// A loop of our own, whose unsigned counter goes from zero up to `trip_count`.
     pub fn counting(counter: Item, trip_count: Expr) -> Canonical {

@@ -5,12 +5,13 @@ use super::codes::{self, BAD_LIST_ITEM, UNLISTED_VARIABLE};
 use super::sharing::{Listed, Sharing, may_change};
 use super::{
     Capture, Construct, DeviceSymbolKind, HostValue, Item, Map, MapType, Passing, Reason, Root,
-    Selector, build, clauses,
+    Selector, clauses,
 };
 use crate::check::{Checked, Checker};
 use crate::hir::{Expr, ExprKind, Node, Stmt, Storage, Uses, Variable};
-use crate::types::POINTER_SIZE;
+use crate::types::{POINTER_SIZE, Type};
 use indexmap::IndexMap;
+use ompcc_source::Symbol;
 use ompcc_syntax::ast::{Clause, ClauseKind, Directive, Keyword};
 
 /// A target region whose data environment is being worked out.
@@ -128,31 +129,30 @@ impl Checker<'_> {
         if is_team_local { Some(DeviceSymbolKind::Local) } else { declared.map(|it| it.kind) }
     }
 
-    /// A variable that `map` clauses name. Where they name only some of it, or only what it points
-    /// to, the rest that the region uses is mapped too.
+    /// A variable that `map` clauses name. Where they name only some members of it, or of the struct
+    /// that it points to, the others that the region uses are mapped too.
     fn partly_mapped(&mut self, region: &mut Environment, item: &Item) -> Passing {
         let own = region.maps.iter().filter(|map| map.locator.root == Root::Variable(item.name));
         let paths: Vec<_> = own.map(|map| map.locator.steps.clone()).collect();
-        let stored: Vec<_> =
-            paths.iter().filter(|path| !path.iter().any(|it| it.is_through_pointer())).collect();
-        if stored.is_empty() && item.ty.is_pointer() {
-            return Passing::Pointer;
-        }
-        if stored.is_empty() {
+        let is_stored = paths.iter().any(|path| !path.iter().any(|it| it.is_through_pointer()));
+        if !is_stored && !item.ty.is_pointer() {
             region.maps.push(self.implicit_map(item, None, MapType::Tofrom, Reason::Aggregate));
-        } else if !stored.iter().any(|path| path.is_empty()) {
-            for (name, ty) in used_members(item.variable, region.body) {
-                if !paths.iter().any(|path| path.first() == Some(&Selector::Member(name))) {
+            return Passing::Mapped;
+        }
+        let named: Option<Vec<_>> = paths.iter().map(|path| first_member(path)).collect();
+        if let Some(named) = named {
+            for member in used_members(item.variable, region.body) {
+                if !named.contains(&member.0) {
                     region.maps.push(self.implicit_map(
                         item,
-                        Some((name, ty)),
+                        Some(member),
                         MapType::Tofrom,
                         Reason::Aggregate,
                     ));
                 }
             }
         }
-        Passing::Mapped
+        if is_stored { Passing::Mapped } else { Passing::Pointer }
     }
 
     fn by_default(&mut self, region: &mut Environment, item: &Item) -> Checked<(Passing, Reason)> {
@@ -217,22 +217,36 @@ pub fn changed_by_teams(body: &Stmt) -> Vec<Variable> {
     uses.free().filter(|(_, usage)| is_observable(usage)).map(|(variable, _)| variable).collect()
 }
 
-fn used_members(
-    variable: Variable,
-    body: &Stmt,
-) -> IndexMap<ompcc_source::Symbol, &crate::types::Type> {
+/// The `m` of a list item that starts as `s.m` or `p->m`.
+fn first_member(path: &[Selector]) -> Option<Symbol> {
+    match path {
+        [Selector::Member(name), ..] | [Selector::Dereference, Selector::Member(name), ..] => {
+            Some(*name)
+        }
+        _ => None,
+    }
+}
+
+/// Each `m` for which the body has `variable.m` or `variable->m`.
+fn used_members(variable: Variable, body: &Stmt) -> IndexMap<Symbol, &Type> {
+    let is_variable = |base: &Expr| match &base.kind {
+        ExprKind::Dereference(pointer) => {
+            matches!(pointer.kind, ExprKind::Load(_)) && pointer.as_variable() == Some(variable)
+        }
+        kind => *kind == ExprKind::Variable(variable),
+    };
     let mut members = IndexMap::new();
-    build::contains(body, |node| {
+    Node::Stmt(body).walk(&mut |node| {
         if let Node::Expr(Expr {
             kind: ExprKind::Member { base, name: Some(name), bits: None, .. },
             ty,
             ..
         }) = node
-            && base.kind == ExprKind::Variable(variable)
+            && is_variable(base)
+            && ty.size().is_some()
         {
             members.insert(*name, ty);
         }
-        false
     });
     members
 }

@@ -44,13 +44,16 @@ impl Checker<'_> {
 
     /// The value of a clause such as `num_threads(n)`, which may be known only at run time.
     pub(super) fn positive_of(&mut self, clause: &Clause) -> Option<Expr> {
-        let argument = clause.arguments.first()?;
-        let value =
-            self.integer_value(argument, clause).and_then(|value| match value.as_integer() {
-                Some(..=0) => Err(not_positive(argument, clause).into()),
-                _ => Ok(value),
-            });
+        let value = self.positive_value(clause.arguments.first()?, clause);
         self.recover(value)
+    }
+
+    pub(super) fn positive_value(&mut self, written: &ast::Expr, clause: &Clause) -> Checked<Expr> {
+        let value = self.integer_value(written, clause)?;
+        match value.as_integer() {
+            Some(..=0) => Err(not_positive(written, clause).into()),
+            _ => Ok(value),
+        }
     }
 
     pub(super) fn integer_value(&mut self, value: &ast::Expr, clause: &Clause) -> Checked<Expr> {
@@ -82,6 +85,13 @@ pub fn named_leaf(clause: &Clause) -> Option<DirectiveKind> {
 /// The first clause of this kind that is not confined to another leaf.
 pub fn clause_for(directive: &Directive, kind: ClauseKind, leaf: DirectiveKind) -> Option<&Clause> {
     directive.clauses_of(kind).find(|clause| named_leaf(clause).is_none_or(|named| named == leaf))
+}
+
+/// The `if` clause that decides whether there is more than one team. A plain one on `target` does not,
+/// since it holds whenever the kernel runs.
+pub fn teams_condition(directive: &Directive) -> Option<&Clause> {
+    let mut conditions = directive.clauses_of(ClauseKind::If);
+    conditions.find(|it| named_leaf(it).unwrap_or(directive.leaves[0]) == DirectiveKind::Teams)
 }
 
 /// What a `default` or `defaultmap` clause says of variables of this type.
@@ -160,13 +170,8 @@ fn conflict(earlier: &[Clause], clause: &Clause) -> Option<Diagnostic> {
 
 fn refused(directive: &Directive, clause: &Clause) -> Option<Diagnostic> {
     use ClauseKind::*;
-    let is_for_teams = match named_leaf(clause) {
-        Some(leaf) => leaf == DirectiveKind::Teams,
-        None => directive.leaves[0] == DirectiveKind::Teams,
-    };
     let is_refused = match clause.kind {
         Detach | Apply | Novariants | Nocontext | AppendArgs | Copyin | Interop => true,
-        If => is_for_teams,
         // The innermost leaf makes the copies, and the kernel those of `firstprivate(target: ...)`.
         Private | Firstprivate | Shared => named_leaf(clause).is_some_and(|leaf| {
             let mut inner = directive.leaves.iter().skip_while(|it| **it != leaf).skip(1);

@@ -1,6 +1,7 @@
 //! What the checker remembers of the directives around the statement at hand.
 
 use super::declarations::Definition;
+use super::scan::Separator;
 use super::warnings::LostWrite;
 use super::{LaunchClause, ReductionItem, Site, build, clauses};
 use crate::check::Checker;
@@ -16,6 +17,7 @@ pub(crate) struct State {
     pub(super) enclosing: Vec<Enclosing>,
     /// The launch clauses that the `target` being checked has met so far.
     pub(super) num_teams: Option<LaunchClause>,
+    pub(super) teams_condition: Option<TokenRange>,
     pub(super) thread_limits: Vec<LaunchClause>,
     /// The directives of this function's kernels, by line.
     pub(super) kernels: FxHashMap<u32, Vec<TokenRange>>,
@@ -28,6 +30,10 @@ pub(crate) struct State {
     /// How many times more than once the enclosing metadirectives have this statement checked.
     pub(super) extra_copies: usize,
     pub(super) lost_writes: Vec<LostWrite>,
+    /// Where `declare target` names a static variable of this function that may change.
+    pub(super) declared_statics: Vec<Span>,
+    /// The `scan` directive of the loop being checked.
+    pub(super) scan: Option<Separator>,
     /// The types of the globals that blocks declare, which a region may use after such a block.
     pub block_externs: FxHashMap<Symbol, Type>,
 }

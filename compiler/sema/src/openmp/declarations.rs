@@ -2,12 +2,12 @@
 
 use super::codes::{self, BAD_LIST_ITEM, BAD_MAPPER, MISPLACED_DIRECTIVE};
 use super::variant::Variants;
-use super::{plan, reduction};
+use super::{DeviceSymbol, DeviceSymbolKind, plan, reduction, sharing};
 use crate::check::{Checked, Checker};
 use crate::hir::{Storage, Variable};
 use crate::types::Type;
 use indexmap::IndexMap;
-use ompcc_source::{Span, Symbol};
+use ompcc_source::Symbol;
 use ompcc_syntax::ast::{
     self, Clause, ClauseKind, Directive, DirectiveArgument, DirectiveKind, Keyword,
 };
@@ -29,32 +29,11 @@ pub struct Declarations {
     pub(super) has_orphaned_loop: bool,
     /// The globals that some function of the file changes.
     pub(super) changed_globals: FxHashSet<Symbol>,
+    /// Whether some function of the file takes a lock.
+    pub(super) has_locks: bool,
     definitions: Vec<Definition>,
     /// The `begin declare target` regions that have not ended.
     open_regions: Vec<DeviceSymbol>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct DeviceSymbol {
-    pub kind: DeviceSymbolKind,
-    pub device_type: DeviceType,
-    pub is_indirect: bool,
-    /// Of the directive.
-    pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DeviceSymbolKind {
-    Enter,
-    Link,
-    Local,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DeviceType {
-    Any,
-    Host,
-    NoHost,
 }
 
 /// A reduction or a mapper for one type. Its expressions are checked where it is used, since their
@@ -110,13 +89,18 @@ impl Checker<'_> {
     /// Notes a function's definition, and gives the name that the device knows it by.
     pub(crate) fn openmp_defined(&mut self, function: &ast::FunctionDefinition) -> ast::Name {
         self.note_changed_globals(function);
+        if function.has_directives {
+            self.declare_targets_within(&function.body);
+        }
         let declarations = &mut self.file.to_mut().openmp;
         declarations.has_orphaned_loop |=
             function.has_directives && plan::has_orphaned_loop(&function.body);
+        declarations.has_locks |= sharing::takes_lock(&function.body);
         declarations.variants.define(function.name)
     }
 
-    pub(crate) fn openmp_finish_file(&mut self) {
+    pub(crate) fn openmp_finish_file(&mut self, unit: &ast::TranslationUnit) {
+        self.declare_targets_of_initializers(unit);
         for region in std::mem::take(&mut self.file.to_mut().openmp.open_regions) {
             let error = MISPLACED_DIRECTIVE
                 .at(region.span, "this 'declare target' has no 'end declare target'");
@@ -167,6 +151,7 @@ impl Checker<'_> {
                 Ok(())
             }
             Allocate | Groupprivate | Threadprivate => self.place_variables(directive),
+            DeclareTarget => self.check_declared_targets(directive),
             DeclareSimd => Ok(()),
             Requires | Assumes | BeginAssumes | EndAssumes => {
                 Err(misplaced(directive, "at file scope").into())
@@ -177,49 +162,6 @@ impl Checker<'_> {
             )
             .into()),
         }
-    }
-
-    fn declare_target(&mut self, directive: &Directive) -> Checked<()> {
-        let clauses = directive.clauses.iter().filter_map(|clause| match clause.kind {
-            ClauseKind::To | ClauseKind::Enter => {
-                Some((DeviceSymbolKind::Enter, &clause.arguments[..]))
-            }
-            ClauseKind::Link => Some((DeviceSymbolKind::Link, &clause.arguments[..])),
-            ClauseKind::Local => Some((DeviceSymbolKind::Local, &clause.arguments[..])),
-            _ => None,
-        });
-        for (kind, list) in clauses.chain([(DeviceSymbolKind::Enter, listed(directive))]) {
-            let symbol = self.device_symbol(directive, kind)?;
-            for written in list {
-                let ast::ExprKind::Name(name) = super::locator::root_of(written).kind else {
-                    return Err(BAD_LIST_ITEM
-                        .at(written.span, "'declare target' needs a name here")
-                        .into());
-                };
-                self.expr(super::locator::root_of(written))?;
-                self.file.to_mut().openmp.device_symbols.insert(name, symbol);
-            }
-        }
-        Ok(())
-    }
-
-    fn device_symbol(
-        &mut self,
-        directive: &Directive,
-        kind: DeviceSymbolKind,
-    ) -> Checked<DeviceSymbol> {
-        let device_type = match directive.clause(ClauseKind::DeviceType) {
-            Some(clause) if clause.has(Keyword::Host) => DeviceType::Host,
-            Some(clause) if clause.has(Keyword::Nohost) => DeviceType::NoHost,
-            _ => DeviceType::Any,
-        };
-        let is_indirect = match directive.clause(ClauseKind::Indirect) {
-            Some(Clause { arguments, .. }) => {
-                arguments.first().map_or(Ok(1), |it| self.integer_constant(it))? != 0
-            }
-            None => false,
-        };
-        Ok(DeviceSymbol { kind, device_type, is_indirect, span: directive.span })
     }
 
     /// `allocate`, `groupprivate` and `threadprivate`.

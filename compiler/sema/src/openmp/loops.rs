@@ -4,7 +4,7 @@ use super::build::{self, arithmetic};
 use super::canonical::{self, Canonical, Nest};
 use super::plan::Iteration;
 use super::region::Core;
-use super::sharing::{Listed, Sharing, may_change};
+use super::sharing::{Listed, Sharing, is_assigned_first, may_change};
 use super::{Construct, Dimension, Item, Loop, Private, Schedule, ScheduleKind, codes};
 use crate::check::{Checked, Checker};
 use crate::hir::BinaryOperator::{Add, Multiply};
@@ -24,7 +24,9 @@ impl Checker<'_> {
         let depth = count(ClauseKind::Collapse).unwrap_or(1);
         let extra = count(ClauseKind::Ordered).map_or(0, |ordered| ordered.saturating_sub(depth));
         let mut nest = self.nest(directive, stmt, depth, extra)?;
-        let is_ragged = (nest.loops.len() as u64) < depth && !observes_numbering(directive);
+        self.separate_phases(sharing, &mut nest.body)?;
+        let is_ragged =
+            (nest.loops.len() as u64) < depth && !self.observes_numbering(sharing, &nest);
         let before = is_ragged.then(|| self.square_off(&mut nest)).flatten();
         Ok(build::prefixed(before.unwrap_or_default(), self.shared_loop(sharing, nest, core)?))
     }
@@ -57,7 +59,7 @@ impl Checker<'_> {
         let bounds = nest.loops.iter().map(|each| Node::Expr(&each.trip_count));
         let uses = Uses::of(bounds.chain([Node::Stmt(&nest.body)]));
         let mut privates = self.loop_privates(sharing, &nest, &uses);
-        self.check_task_count(directive, &privates, &uses)?;
+        self.check_task_count(directive, &privates, &nest.body, &uses)?;
         self.warn_of_shared_sums(sharing, &nest.body, &uses, &privates);
         let iteration = Iteration { body: &nest.body, uses: &uses, privates: &privates };
         core.leaves = self.plan(sharing, &iteration);
@@ -91,16 +93,17 @@ impl Checker<'_> {
     }
 
     fn loop_privates(&mut self, sharing: &Sharing, nest: &Nest, uses: &Uses) -> Vec<Private> {
-        let outer_counters = nest.loops.iter().map(|it| it.counter.clone());
-        let counters: Vec<Item> = outer_counters.chain(nest.inner_counters.clone()).collect();
+        let counters: Vec<Item> = nest.counters().cloned().collect();
         let mut privates = self.privates(sharing, uses, &counters);
         let declared_outside = counters
             .into_iter()
             .filter(|it| it.local().is_none_or(|id| !uses.declared.contains(&id)));
-        let keeps_counters = keeps_counters(sharing.directive);
         let counters = declared_outside.map(|item| {
             let is_declared = nest.loops.iter().any(|it| it.is_declared && it.counter == item);
-            Private { is_last: keeps_counters && !is_declared, ..Private::of(item) }
+            Private {
+                is_last: !is_declared && self.keeps_counter(sharing, &item),
+                ..Private::of(item)
+            }
         });
         for private in counters.chain(self.temporaries(sharing, &nest.body, uses)) {
             if privates.iter().all(|known| known.item.variable != private.item.variable) {
@@ -108,6 +111,28 @@ impl Checker<'_> {
             }
         }
         privates
+    }
+
+    /// The counters of `simd` and `loop` are lastprivate by rule. After a loop that is the whole of a
+    /// kernel or that teams share, only a `map` clause can make anything of that.
+    fn keeps_counter(&self, sharing: &Sharing, counter: &Item) -> bool {
+        use DirectiveKind::*;
+        let leaves = &sharing.directive.leaves;
+        let is_observable = match (leaves[0], self.openmp.target()) {
+            (Target, _) => sharing.find(counter.variable, &[ClauseKind::Map]).is_some(),
+            (Teams | Distribute, Some(target)) => {
+                target.clause_for(counter.variable) == Some(ClauseKind::Map)
+            }
+            _ => true,
+        };
+        is_observable && matches!(leaves.last(), Some(Simd | Loop))
+    }
+
+    /// Whether it matters which iteration is the last, or what number an iteration has.
+    fn observes_numbering(&self, sharing: &Sharing, nest: &Nest) -> bool {
+        let clauses = [ClauseKind::Lastprivate, ClauseKind::Linear, ClauseKind::Ordered];
+        clauses.iter().any(|kind| sharing.directive.clause(*kind).is_some())
+            || nest.counters().any(|counter| self.keeps_counter(sharing, counter))
     }
 
     /// Gives the loop its dimensions and makes each iteration set its counters and `linear`
@@ -186,11 +211,12 @@ impl Checker<'_> {
         Schedule { kind: kind.unwrap_or(ScheduleKind::Any), chunk }
     }
 
-    /// A `taskloop` runs as one task, which shows only if its tasks change their firstprivate copies.
+    /// A `taskloop` runs as one task, which shows only if iterations hand on a firstprivate value.
     fn check_task_count(
         &mut self,
         directive: &Directive,
         privates: &[Private],
+        body: &Stmt,
         uses: &Uses,
     ) -> Checked<()> {
         let clause =
@@ -201,6 +227,7 @@ impl Checker<'_> {
             let usage = uses.variables.get(&it.item.variable);
             it.is_first
                 && usage.is_some_and(may_change)
+                && !is_assigned_first(it.item.variable, body)
                 && directive.clause(ClauseKind::Firstprivate).is_some()
         };
         let Some(Private { item, .. }) = privates.iter().find(is_carried) else { return Ok(()) };
@@ -246,20 +273,6 @@ impl Loop {
         }
         self.count_directly(Canonical::counting(counter, each.trip_count.clone()));
     }
-}
-
-/// The counters of `simd` and `loop` are lastprivate by rule. After a loop that is the whole of a
-/// kernel or that teams share, nothing could read them.
-fn keeps_counters(directive: &Directive) -> bool {
-    use DirectiveKind::*;
-    matches!(directive.leaves.last(), Some(Simd | Loop))
-        && !matches!(directive.leaves[0], Target | Teams | Distribute)
-}
-
-/// Whether it matters which iteration is the last, or what number an iteration has.
-fn observes_numbering(directive: &Directive) -> bool {
-    let clauses = [ClauseKind::Lastprivate, ClauseKind::Linear, ClauseKind::Ordered];
-    keeps_counters(directive) || clauses.iter().any(|kind| directive.clause(*kind).is_some())
 }
 
 fn runs_in_order(directive: &Directive) -> bool {

@@ -95,7 +95,7 @@ impl Checker<'_> {
             .by_element(&located.ty))
     }
 
-    /// The map of a variable, or of one member of type `part`, that no clause names.
+    /// The map of a variable, or of one member of it or of what it points to, that no clause names.
     pub(super) fn implicit_map(
         &mut self,
         item: &Item,
@@ -104,7 +104,13 @@ impl Checker<'_> {
         reason: Reason,
     ) -> Map {
         let part = member.map_or(&item.ty, |(_, ty)| ty);
-        let steps = member.map(|(name, _)| Selector::Member(name)).into_iter().collect();
+        let steps = match member {
+            Some((name, _)) if item.ty.is_pointer() => {
+                vec![Selector::Dereference, Selector::Member(name)]
+            }
+            Some((name, _)) => vec![Selector::Member(name)],
+            None => vec![],
+        };
         let mapper = self.default_mapper(part, item.span);
         let ty = if part.is_const() { ty.without_copy_back() } else { ty };
         let mapper = self.recover(mapper).flatten();

@@ -12,6 +12,7 @@ mod clauses;
 mod codes;
 mod context;
 mod declarations;
+mod device_symbols;
 mod hints;
 mod locator;
 mod loops;
@@ -20,6 +21,7 @@ mod nesting;
 mod plan;
 mod reduction;
 mod region;
+mod scan;
 mod selector;
 mod sharing;
 mod simple;
@@ -30,7 +32,9 @@ mod triangular;
 mod variant;
 mod warnings;
 
-pub use declarations::{Declarations, DeviceSymbol, DeviceSymbolKind, DeviceType};
+pub use clauses::teams_condition;
+pub use declarations::Declarations;
+pub use device_symbols::{DeviceSymbol, DeviceSymbolKind, DeviceType};
 pub use selector::{Candidate, Condition, Setting, metadirective_variants, rank, selector_of};
 pub use tree::*;
 
@@ -64,6 +68,12 @@ impl Checker<'_> {
         })
     }
 
+    pub(crate) fn openmp_finish_function(&mut self, body: &Stmt) {
+        self.refuse_declared_statics(body);
+        self.warn_of_lost_writes(body);
+        self.warn_of_undeclared_globals(body);
+    }
+
     fn directive(&mut self, site: Site) -> Checked<Stmt> {
         use DirectiveKind::*;
         let Some(&leaf) = site.directive.leaves.first() else { return Ok(self.plain_body(site)) };
@@ -82,10 +92,11 @@ impl Checker<'_> {
                 let chosen = self.metadirective(site);
                 Ok(self.recover(chosen).unwrap_or_else(|| self.plain_body(site)))
             }
+            Scan => Ok(self.scan_directive(site.directive)),
             Error => self.error_directive(site.directive),
             // Tasks run at once, ordered loops run in order, and cancellation is never enabled.
-            Taskwait | Taskyield | Depobj | Ordered | Scan | Cancel | CancellationPoint
-            | Dispatch | Taskgraph | Assume | Nothing | Section => Ok(self.plain_body(site)),
+            Taskwait | Taskyield | Depobj | Ordered | Cancel | CancellationPoint | Dispatch
+            | Taskgraph | Assume | Nothing | Section => Ok(self.plain_body(site)),
             Allocate | Groupprivate | Threadprivate | DeclareReduction | DeclareMapper
             | DeclareSimd | DeclareTarget | DeclareVariant | BeginDeclareTarget
             | EndDeclareTarget | BeginDeclareVariant | EndDeclareVariant | Requires | Assumes

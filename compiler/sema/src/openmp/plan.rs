@@ -113,8 +113,10 @@ fn suits_threads(directive: &Directive, iteration: &Iteration) -> bool {
 
 /// What a `loop` construct binds to (OpenMP 5.2 section 11.7.1), if that is defined.
 fn binding(directive: &Directive, parent: Option<DirectiveKind>) -> Option<Keyword> {
-    let written = directive.clause(ClauseKind::Bind).and_then(|bind| bind.keywords().next());
-    written.or(match parent {
+    // Each team would run the whole loop, so there should be one. Sharing the loop has the same effect.
+    let is_futile = directive.has_leaf(Teams) && directive.clause(ClauseKind::NumTeams).is_none();
+    let clause = directive.clause(ClauseKind::Bind).filter(|_| !is_futile);
+    clause.and_then(|bind| bind.keywords().next()).or(match parent {
         Some(Teams) => Some(Keyword::Teams),
         Some(Parallel) => Some(Keyword::Parallel),
         _ => None,

@@ -41,7 +41,7 @@ impl Checker<'_> {
         items
     }
 
-    fn reduction_item(&mut self, listed: &Listed) -> Checked<ReductionItem> {
+    pub(super) fn reduction_item(&mut self, listed: &Listed) -> Checked<ReductionItem> {
         let run = self.reduced_run(listed.written, listed)?;
         if run.ty.size().is_none() || run.ty.is_const() {
             let message =
@@ -78,9 +78,9 @@ impl Checker<'_> {
                 (&section.base, section.lower.as_ref(), Some(&**section))
             }
             _ => {
-                return Err(
-                    codes::unsupported(span, "a reduction of a member or through '*'").into()
-                );
+                let message = "only a variable, an array element or a section can be reduced";
+                let help = "reduce a local variable, or a section of a local pointer to this";
+                return Err(BAD_REDUCTION.at(span, message).help(help).into());
             }
         };
         let outer = self.reduced_run(base, listed)?;

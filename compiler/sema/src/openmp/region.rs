@@ -49,7 +49,7 @@ impl Checker<'_> {
         core: &mut Core,
     ) -> Stmt {
         let last = site.directive.leaves[site.directive.leaves.len() - 1];
-        let is_loop = matches!(last, Distribute | For | Simd | Loop | Taskloop);
+        let is_loop = last.takes_loop();
         let mut parts = self.inside(site, sharing.summary(), |checker| match last {
             Sections => checker.section_bodies(body),
             _ => vec![checker.structured_block(body, is_loop)],

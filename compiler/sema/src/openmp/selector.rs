@@ -4,8 +4,8 @@
 
 use ompcc_source::Symbol;
 use ompcc_syntax::ast::{
-    Clause, ClauseKind, Directive, DirectiveKind, Expr, ExprKind, ModifierKind, TraitSelector,
-    TraitSet,
+    Clause, ClauseKind, Directive, DirectiveKind, Expr, ExprKind, ModifierKind, Name,
+    TraitSelector, TraitSet,
 };
 
 /// Where a metadirective or a call stands.
@@ -23,8 +23,8 @@ pub struct Setting<'a> {
 pub enum Condition<'a> {
     /// `user={condition(expression)}`.
     User(&'a Expr),
-    /// The GPU that runs the code answers to this name: `nvptx`, `amdgcn` or one such as `sm_90`.
-    Architecture(Symbol),
+    /// The GPU that runs the code answers to one of these names: `nvptx`, `amdgcn` or one such as `sm_90`.
+    Architecture(Vec<Symbol>),
     /// On the host, `target_device={...}`: the device with this number, or else the default one,
     /// exists, and is a GPU or is the host if `is_gpu` says which.
     TargetDevice { number: Option<&'a Expr>, is_gpu: Option<bool> },
@@ -103,13 +103,19 @@ impl Setting<'_> {
     fn fit<'a>(self, selector: &'a [TraitSelector]) -> Option<(u64, Vec<Condition<'a>>)> {
         let mut score = self.construct_score(selector)?;
         let mut conditions = vec![];
+        // clang's extension, for a selector with one other trait: any of its properties will do.
+        let is_lenient = selector.len() == 2 && selector.iter().any(is_match_any);
         for it in selector {
             match it.set {
                 TraitSet::Construct => {}
                 TraitSet::TargetDevice if !self.is_device => {}
                 TraitSet::Device | TraitSet::TargetDevice => {
-                    self.fit_device(it, &mut conditions)?
+                    let group = if is_lenient { it.properties.len().max(1) } else { 1 };
+                    for properties in it.properties.chunks(group) {
+                        self.fit_device(it.name.symbol, properties, &mut conditions)?;
+                    }
                 }
+                TraitSet::Implementation if is_lenient && is_match_any(it) => {}
                 TraitSet::Implementation => self.fits_implementation(it).then_some(())?,
                 TraitSet::User => conditions.extend(it.value.as_ref().map(Condition::User)),
             }
@@ -135,16 +141,20 @@ impl Setting<'_> {
         selector.score.as_ref().and_then(score_of).unwrap_or(implied)
     }
 
-    fn fit_device(self, selector: &TraitSelector, conditions: &mut Vec<Condition>) -> Option<()> {
-        for property in &selector.properties {
-            let name = property.symbol.as_str();
-            if name != "any" && names_gpu(name)? != self.is_device {
-                return None;
-            }
-            if self.is_device && selector.name.symbol.as_str() != "kind" {
-                let family = name.strip_suffix("64").filter(|family| *family == "nvptx");
-                conditions.push(Condition::Architecture(family.unwrap_or(name).into()));
-            }
+    /// Asks that one of the properties of a `kind`, `arch` or `isa` hold.
+    fn fit_device(
+        self,
+        what: Symbol,
+        properties: &[Name],
+        conditions: &mut Vec<Condition>,
+    ) -> Option<()> {
+        let names = properties.iter().map(|it| it.symbol.as_str());
+        let possible: Vec<_> =
+            names.filter(|it| *it == "any" || names_gpu(it) == Some(self.is_device)).collect();
+        possible.first()?;
+        if self.is_device && what.as_str() != "kind" {
+            let family = |name| Symbol::from(if name == "nvptx64" { "nvptx" } else { name });
+            conditions.push(Condition::Architecture(possible.into_iter().map(family).collect()));
         }
         Some(())
     }
@@ -158,6 +168,11 @@ impl Setting<'_> {
             name => is_required(name),
         }
     }
+}
+
+fn is_match_any(selector: &TraitSelector) -> bool {
+    selector.name.symbol.as_str() == "extension"
+        && selector.properties.iter().any(|it| it.symbol.as_str() == "match_any")
 }
 
 fn target_device(selector: &[TraitSelector]) -> Option<Condition<'_>> {

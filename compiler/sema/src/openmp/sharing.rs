@@ -195,7 +195,7 @@ impl Checker<'_> {
         let target = outer.map_or(directive, |outer| &outer.directive);
         let is_whole_kernel =
             matches!(directive.leaves[0], DirectiveKind::Target | DirectiveKind::Teams);
-        if !is_whole_kernel || synchronises(directive, body, uses) {
+        if !is_whole_kernel || self.synchronises(directive, body, uses) {
             return vec![];
         }
         let written =
@@ -208,6 +208,16 @@ impl Checker<'_> {
             .filter(|item| is_assigned_first(item.variable, body))
             .map(|item| Private { is_optional: true, ..Private::first(item) })
             .collect()
+    }
+
+    /// Whether the iterations of a loop can order their accesses among themselves.
+    pub(super) fn synchronises(&self, directive: &Directive, body: &Stmt, uses: &Uses) -> bool {
+        let orders = |node| {
+            matches!(Construct::of(node), Some(Construct::Critical { .. } | Construct::Flush(_)))
+        };
+        directive.clause(ClauseKind::Ordered).is_some()
+            || (self.file.openmp.has_locks && !uses.functions.is_empty())
+            || build::contains(body, orders)
     }
 
     pub(super) fn is_synthetic(&self, variable: Variable) -> bool {
@@ -331,18 +341,19 @@ fn conflicts(directive: &Directive, old: &Listed, new: &Listed) -> bool {
         || (on_target_alone && (pairs(Map, Private) || pairs(Map, Firstprivate)))
 }
 
-/// Whether the iterations of a loop can order their accesses among themselves.
-pub fn synchronises(directive: &Directive, body: &Stmt, uses: &Uses) -> bool {
-    let orders = |node| {
-        matches!(Construct::of(node), Some(Construct::Critical { .. } | Construct::Flush(_)))
-    };
-    directive.clause(ClauseKind::Ordered).is_some()
-        || uses.functions.keys().any(|name| name.as_str().contains("lock"))
-        || build::contains(body, orders)
+/// Whether a function's body names a routine that sets a lock.
+pub fn takes_lock(body: &ast::Stmt) -> bool {
+    let mut found = false;
+    ast::Node::Stmt(body).walk(&mut |node| {
+        found |= matches!(node, ast::Node::Expr(ast::Expr { kind: ast::ExprKind::Name(name), .. })
+            if matches!(name.as_str(), "omp_set_lock" | "omp_test_lock" | "omp_set_nest_lock" | "omp_test_nest_lock"));
+        !found
+    });
+    found
 }
 
 /// Whether the variable's first mention is `variable = value`, where the value does not use it.
-fn is_assigned_first(variable: Variable, body: &Stmt) -> bool {
+pub fn is_assigned_first(variable: Variable, body: &Stmt) -> bool {
     let verdict = build::find(body, |node| {
         let Node::Expr(expr) = node else { return None };
         match &expr.kind {

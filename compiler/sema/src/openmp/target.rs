@@ -32,6 +32,7 @@ impl Checker<'_> {
         let kernel = Kernel {
             name: self.kernel_name(directive),
             num_teams: self.openmp.num_teams.take(),
+            teams_condition: self.openmp.teams_condition.take(),
             thread_limits: std::mem::take(&mut self.openmp.thread_limits),
             trip_count: hints::trip_count(&body, &captures, &uses),
             reduced_bytes: hints::reduced_bytes(&body, &captures, &uses),
@@ -79,7 +80,15 @@ impl Checker<'_> {
         let is_target = directive.has_leaf(DirectiveKind::Target);
         let is_in_target =
             directive.has_leaf(DirectiveKind::Teams) && self.openmp.target().is_some();
-        for clause in directive.clauses.iter().filter(|_| is_target || is_in_target) {
+        if !is_target && !is_in_target {
+            return;
+        }
+        if let Some(clause) = super::teams_condition(directive)
+            && self.condition_of(clause).is_some()
+        {
+            self.openmp.teams_condition = Some(clause.arguments[0].tokens);
+        }
+        for clause in &directive.clauses {
             let limits_threads = clause.kind == ClauseKind::ThreadLimit
                 || (is_target && clause.kind == ClauseKind::NumThreads);
             if !limits_threads && clause.kind != ClauseKind::NumTeams {

@@ -41,13 +41,13 @@ impl Checker<'_> {
 
     fn tile(&mut self, directive: &Directive, stmt: &Stmt) -> Checked<Stmt> {
         let Some(clause) = directive.clause(ClauseKind::Sizes) else { return Ok(stmt.clone()) };
-        let sizes = clause.arguments.iter().map(|size| self.positive_constant(size, clause));
+        let sizes = clause.arguments.iter().map(|size| self.positive_value(size, clause));
         let sizes = sizes.collect::<Checked<Vec<_>>>()?;
         let nest = self.perfect_nest(directive, stmt, sizes.len())?;
         let (mut ranges, mut inner) = (vec![], vec![]);
         for (each, size) in nest.loops.iter().zip(sizes) {
-            let tiles = self.tiles(each, size);
-            inner.push(self.within_tile(each, &tiles, size));
+            let tiles = self.tiles(each, &size);
+            inner.push(self.within_tile(each, &tiles, &size));
             ranges.push(tiles);
         }
         let body = iteration(&nest, inner.iter().map(|range| range.counter.value()));
@@ -69,8 +69,9 @@ impl Checker<'_> {
         }
         let partial = directive.clause(ClauseKind::Partial);
         let factor = partial.and_then(|clause| self.count_of(clause)).unwrap_or(DEFAULT_FACTOR);
-        let tiles = self.tiles(each, factor);
-        let within = self.within_tile(each, &tiles, factor);
+        let size = build::long(factor, directive.span);
+        let tiles = self.tiles(each, &size);
+        let within = self.within_tile(each, &tiles, &size);
         let guarded = |offset| {
             let index =
                 arithmetic(Add, within.first.clone(), number(offset as i128, &within.first));
@@ -132,16 +133,16 @@ impl Checker<'_> {
         self.range("iteration", number(0, &end), end)
     }
 
-    fn tiles(&mut self, each: &Canonical, size: u64) -> Range {
+    fn tiles(&mut self, each: &Canonical, size: &Expr) -> Range {
         let count = size_of_loop(each);
-        let size = number(size.into(), &count);
+        let size = size.clone().converted(&count.ty);
         let padded = arithmetic(Add, count, arithmetic(Subtract, size.clone(), number(1, &size)));
         self.range("tile", number(0, &size), arithmetic(Divide, padded, size))
     }
 
-    fn within_tile(&mut self, each: &Canonical, tiles: &Range, size: u64) -> Range {
+    fn within_tile(&mut self, each: &Canonical, tiles: &Range, size: &Expr) -> Range {
         let count = size_of_loop(each);
-        let size = number(size.into(), &count);
+        let size = size.clone().converted(&count.ty);
         let first = arithmetic(Multiply, tiles.counter.value(), size.clone());
         let full_end = arithmetic(Add, first.clone(), size);
         let is_full = Expr::compare(Comparison::Less, full_end.clone(), count.clone());

@@ -216,23 +216,16 @@ impl Checker<'_> {
     }
 
     fn conditions(&mut self, conditions: &[Condition], span: Span) -> Checked<Expr> {
-        let mut all: Option<Expr> = None;
-        for condition in conditions {
-            let test = match condition {
-                Condition::User(written) => self.condition(written)?,
-                Condition::Architecture(name) => is_architecture(*name, span),
-                Condition::TargetDevice { .. } => Expr::integer(0, Type::BOOL, span),
-            };
-            all = Some(match all {
-                None => test,
-                Some(earlier) => {
-                    let both =
-                        ExprKind::Logical(LogicalOperator::And, Box::new(earlier), Box::new(test));
-                    Expr::new(both, Type::BOOL, span)
-                }
-            });
-        }
-        Ok(all.unwrap_or_else(|| Expr::integer(1, Type::BOOL, span)))
+        let test = |condition: &Condition| match condition {
+            Condition::User(written) => self.condition(written),
+            Condition::Architecture(names) => {
+                let tests = names.iter().map(|name| is_architecture(*name, span));
+                Ok(joined(LogicalOperator::Or, tests, span))
+            }
+            Condition::TargetDevice { .. } => Ok(Expr::integer(0, Type::BOOL, span)),
+        };
+        let tests = conditions.iter().map(test).collect::<Checked<Vec<_>>>()?;
+        Ok(joined(LogicalOperator::And, tests, span))
     }
 
     fn check_scores<'a>(&mut self, traits: impl Iterator<Item = &'a TraitSelector>) {
@@ -240,6 +233,11 @@ impl Checker<'_> {
             self.report(codes::unsupported(score.span, "a score that is not a plain number"));
         }
     }
+}
+
+fn joined(operator: LogicalOperator, tests: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
+    let neutral = Expr::integer((operator == LogicalOperator::And).into(), Type::BOOL, span);
+    tests.into_iter().fold(neutral, |earlier, test| Expr::logical(operator, earlier, test))
 }
 
 fn is_architecture(name: Symbol, span: Span) -> Expr {

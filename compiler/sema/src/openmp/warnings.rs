@@ -32,7 +32,7 @@ impl Checker<'_> {
             && !is_alone(ClauseKind::NumThreads)
             && !is_alone(ClauseKind::ThreadLimit))
             || (directive.has_leaf(Teams) && !is_alone(ClauseKind::NumTeams));
-        if !is_on_device || !is_concurrent || sharing::synchronises(directive, body, uses) {
+        if !is_on_device || !is_concurrent || self.synchronises(directive, body, uses) {
             return;
         }
         for (variable, span, operator) in unconditional_updates(body) {
@@ -113,13 +113,6 @@ impl Checker<'_> {
         }));
     }
 
-    pub(crate) fn openmp_finish_function(&mut self, body: &Stmt) {
-        self.warn_of_lost_writes(body);
-        if !self.file.openmp.changed_globals.is_empty() {
-            self.warn_of_undeclared_globals(body);
-        }
-    }
-
     /// Goes by names alone, so a local that hides a global counts too.
     pub(super) fn note_changed_globals(&mut self, function: &ast::FunctionDefinition) {
         use ast::UnaryOp::*;
@@ -147,7 +140,13 @@ impl Checker<'_> {
 
     /// A called function reads the device's own copy of a global, which nothing keeps up to date
     /// unless it is declared. The warning counts only if device code does call this function.
-    fn warn_of_undeclared_globals(&mut self, body: &Stmt) {
+    pub(super) fn warn_of_undeclared_globals(&mut self, body: &Stmt) {
+        let file = &self.file.openmp;
+        if file.changed_globals.is_empty()
+            || file.requirements.contains(&ClauseKind::UnifiedSharedMemory)
+        {
+            return;
+        }
         for (variable, usage) in
             Uses::of_stmt(body).free().filter(|(_, it)| !sharing::may_change(it))
         {
@@ -167,7 +166,7 @@ impl Checker<'_> {
     }
 
     /// Warns where the host's next use of a scalar that a region changed reads it.
-    fn warn_of_lost_writes(&mut self, body: &Stmt) {
+    pub(super) fn warn_of_lost_writes(&mut self, body: &Stmt) {
         for LostWrite { item: Item { variable, name, .. }, write, region } in
             std::mem::take(&mut self.openmp.lost_writes)
         {

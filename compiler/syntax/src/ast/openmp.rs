@@ -27,6 +27,13 @@ pub struct Directive {
     pub tokens: TokenRange,
 }
 
+impl DirectiveKind {
+    /// Whether this leaf shares out the iterations of the loop that follows.
+    pub fn takes_loop(self) -> bool {
+        matches!(self, Self::Distribute | Self::For | Self::Simd | Self::Loop | Self::Taskloop)
+    }
+}
+
 impl Directive {
     pub fn has_leaf(&self, leaf: DirectiveKind) -> bool {
         self.leaves.contains(&leaf)

@@ -48,7 +48,7 @@ pub enum StmtKind {
     Continue,
     Break,
     Return(Option<Expr>),
-    /// Inline assembly. `is_blank` if it has no instruction and no operand, as in a compiler fence.
+    /// Inline assembly. `is_blank` if it has no instruction and changes nothing, as in a compiler fence.
     Assembly {
         is_blank: bool,
     },

@@ -11,6 +11,7 @@ pub enum Node<'a> {
     Declaration(&'a Declaration),
     Specifiers(&'a Specifiers),
     Declarator(&'a Declarator),
+    Initializer(&'a Initializer),
 }
 
 impl<'a> Node<'a> {
@@ -37,6 +38,7 @@ impl<'a> Walker<'a, '_> {
             Node::Declaration(declaration) => self.below_declaration(declaration),
             Node::Specifiers(specifiers) => self.below_specifiers(specifiers),
             Node::Declarator(declarator) => self.below_declarator(declarator),
+            Node::Initializer(initializer) => self.initializer(initializer),
         }
     }
 

@@ -177,7 +177,9 @@ impl Context<'_> {
         let word = &self.tokens[open.unwrap_or(range.end) - 1];
         let text = attribute_name(word.text());
         let arguments = match open {
-            Some(open) if text == "mode" => vec![self.bare_name(open + 1..range.end.max(open + 2) - 1)?],
+            Some(open) if text == "mode" => {
+                vec![self.bare_name(open + 1..range.end.max(open + 2) - 1)?]
+            }
             Some(open) if ATTRIBUTES_WITH_ARGUMENTS.contains(&text) && open + 2 < range.end => {
                 self.parse_list(open + 1..range.end - 1)?
             }

@@ -89,7 +89,8 @@ impl Context<'_> {
             self.tokens.get(index).is_some_and(|it| it.identifier().is_some())
                 && self.meaning_at(index) == Meaning::Ordinary
         };
-        let before = |distance| at.checked_sub(distance).map_or("", |index| self.tokens[index].text());
+        let before =
+            |distance| at.checked_sub(distance).map_or("", |index| self.tokens[index].text());
         let has_no_type_before = match before(2) {
             "" | ";" | "{" | "}" => true,
             "(" | "," => !in_expression || before(3) == "for",

@@ -4,6 +4,7 @@
 //! and track typedef names, nothing more.
 
 mod attributes;
+#[expect(clippy::boxed_local, clippy::vec_box, reason = "boxes keep the parser's stack small")]
 mod declaration;
 mod errors;
 mod expression;
@@ -11,6 +12,7 @@ mod lexemes;
 mod names;
 mod openmp;
 mod recovery;
+#[expect(clippy::boxed_local, reason = "boxes keep the parser's stack small")]
 mod specifiers;
 mod statement;
 mod unused;
@@ -42,7 +44,7 @@ pub fn parse(tokens: &[Token]) -> Parsed {
     let mut parsed = Parsed::default();
     let mut cx = Context::default();
     let mentions = unused::Mentions::new(tokens);
- let mut start = 0;
+    let mut start = 0;
     while start < tokens.len() {
         cx.tokens = &tokens[start..];
         let (kind, length) = match cx.unused_prototype(&mentions) {
@@ -55,8 +57,11 @@ pub fn parse(tokens: &[Token]) -> Parsed {
             parsed.diagnostics.splice(limits::ERRORS.most.., [limits::ERRORS.exceeded(span)]);
             break;
         }
-        start += length; }
-    if !parsed.diagnostics.is_empty() && let Some(language) = foreign::recognise(tokens) {
+        start += length;
+    }
+    if !parsed.diagnostics.is_empty()
+        && let Some(language) = foreign::recognise(tokens)
+    {
         parsed.diagnostics = vec![language];
     }
     parsed

@@ -153,7 +153,10 @@ impl Context<'_> {
             Meaning::Keyword(terminal) => {
                 matches!(terminal, TypeWord | Qualifier | Record | Enum | AtomicType | Typeof)
             }
-            meaning => matches!(meaning, Meaning::Typedef | Meaning::BuiltinType | Meaning::BitInt | Meaning::Attribute),
+            meaning => matches!(
+                meaning,
+                Meaning::Typedef | Meaning::BuiltinType | Meaning::BitInt | Meaning::Attribute
+            ),
         }
     }
 

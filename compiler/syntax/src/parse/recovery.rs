@@ -24,7 +24,7 @@ impl Context<'_> {
         errors: &mut Vec<Diagnostic>,
     ) -> (Option<ItemKind>, usize) {
         self.broken.clear();
- let first_error = errors.len();
+        let first_error = errors.len();
         let item = loop {
             let Failure { diagnostic, at } = match self.item() {
                 Ok(item) => break item,
@@ -45,7 +45,7 @@ impl Context<'_> {
             self.close_scope(0);
         };
         errors.append(self.diagnostics.get_mut());
- errors[first_error..].sort_by_key(|error| error.span.start);
+        errors[first_error..].sort_by_key(|error| error.span.start);
         self.names.get_mut().finish_item();
         item
     }

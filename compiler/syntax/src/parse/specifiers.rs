@@ -93,7 +93,8 @@ impl Context<'_> {
             "short" => list.words.is_short = true,
             "long" => list.words.longs = list.words.longs.saturating_add(1),
             "BitInt" => {
-                return self.add_type(list, (TypeSpecifier::HostOnly(self.name(word)), word.tokens));
+                return self
+                    .add_type(list, (TypeSpecifier::HostOnly(self.name(word)), word.tokens));
             }
             "auto_type" => return self.add_type(list, (TypeSpecifier::Inferred, word.tokens)),
             base if word.terminal == Terminal::TypeWord => {

@@ -2,8 +2,8 @@
 
 use super::lexemes::Lexeme;
 use super::{Context, join};
-use crate::Punctuator;
 use crate::ast::{Directive, Stmt, StmtKind, TokenRange};
+use crate::{Punctuator, Token};
 use std::ops::Range;
 
 impl Context<'_> {
@@ -27,10 +27,10 @@ impl Context<'_> {
     }
 
     pub(super) fn assembly(&self, assembly: Lexeme, end: Lexeme) -> Stmt {
-        let tokens = self.tokens[Range::from(assembly.tokens)].iter();
-        let mut inside = tokens.skip_while(|token| !token.is(Punctuator::LeftParen)).skip(1);
-        let is_blank =
-            inside.all(|token| matches!(token.text(), "\"\"" | "\"memory\"" | ":" | ")"));
+        let tokens = &self.tokens[Range::from(assembly.tokens)];
+        let inside = tokens.splitn(2, |it| it.is(Punctuator::LeftParen)).nth(1).unwrap_or_default();
+        let mut template = inside.iter().take_while(|it| !matches!(it.text(), ":" | "::" | ")"));
+        let is_blank = template.all(|it| it.text() == "\"\"") && !inside.windows(2).any(has_effect);
         self.stmt(assembly, end, StmtKind::Assembly { is_blank })
     }
 
@@ -49,4 +49,10 @@ impl Context<'_> {
         let body = Some(self.stmt(inside, inside, StmtKind::Block(stmts)).into());
         self.stmt(directive.tokens, end, StmtKind::Directive { directive, body })
     }
+}
+
+/// Whether two tokens among the operands of `asm` start an output, an assignment or a call.
+fn has_effect(pair: &[Token]) -> bool {
+    let is_call = pair[0].identifier().is_some() && pair[1].is(Punctuator::LeftParen);
+    is_call || pair[0].text().contains('=') || matches!(pair[0].text(), "++" | "--")
 }

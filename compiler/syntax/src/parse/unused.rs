@@ -24,9 +24,15 @@ impl Context<'_> {
     /// The length of the next item, if it is `extern T f(...);` and nothing else names `f`.
     pub(super) fn unused_prototype(&self, mentions: &Mentions) -> Option<usize> {
         self.tokens.first().filter(|first| first.is_system && first.text() == "extern")?;
-        let open = self.tokens.iter().position(|token| token.identifier().is_none() && !token.is(Punctuator::Star))?;
+        let open = self
+            .tokens
+            .iter()
+            .position(|token| token.identifier().is_none() && !token.is(Punctuator::Star))?;
         let is_used = mentions.0[&self.tokens[open - 1].identifier()?];
-        if is_used || !self.tokens[open].is(Punctuator::LeftParen) || self.meaning_at(open - 1) != Meaning::Ordinary {
+        if is_used
+            || !self.tokens[open].is(Punctuator::LeftParen)
+            || self.meaning_at(open - 1) != Meaning::Ordinary
+        {
             return None;
         }
         let mut depth = 0;

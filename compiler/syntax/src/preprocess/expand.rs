@@ -52,7 +52,7 @@ impl Expander {
     }
 
     #[inline(always)]
- fn finish_expansions(&mut self) {
+    fn finish_expansions(&mut self) {
         let remaining = self.pending.len();
         while let Some((finished, _)) = self.active.pop_if(|(_, end)| *end >= remaining) {
             if let Macro::Defined(definition) = &*finished {
@@ -92,7 +92,7 @@ impl Preprocessor<'_> {
         expanded.extend(std::iter::from_fn(|| self.next_expanded()));
         self.expander.floors.pop();
         self.expander.pending.pop();
-        
+
         expanded
     }
 
@@ -126,8 +126,10 @@ impl Preprocessor<'_> {
             if depth < 0 {
                 return Some((inside, token.span));
             }
-            if !self.expander.active.is_empty() { self.macro_named_by(&mut token); }
- inside.push(token);
+            if !self.expander.active.is_empty() {
+                self.macro_named_by(&mut token);
+            }
+            inside.push(token);
         }
         let message = format!("the arguments of '{}' have no closing ')'", name.text());
         self.stop(codes::BAD_MACRO_USE.at(name.span, message));
@@ -239,7 +241,9 @@ impl Preprocessor<'_> {
         let token = |kind| Token { is_system: piece.is_system, ..Token::new(kind, site) };
         match &piece.kind {
             PieceKind::Token(kind) => output.push(token(*kind)),
-            PieceKind::RawArgument(index) => output.extend_from_slice(&call.tokens[call.arguments[*index].raw.clone()]),
+            PieceKind::RawArgument(index) => {
+                output.extend_from_slice(&call.tokens[call.arguments[*index].raw.clone()])
+            }
             PieceKind::ExpandedArgument(index) => {
                 output.extend_from_slice(self.expanded_argument(call, *index))
             }
@@ -266,12 +270,16 @@ impl Preprocessor<'_> {
         let Argument { raw, expanded } = &mut call.arguments[index];
         let range = expanded.get_or_insert_with(|| {
             let written = &call.tokens[raw.clone()];
-            if !written.iter().filter_map(Token::identifier).any(|name| self.macros.contains_key(&name)) {
+            if !written
+                .iter()
+                .filter_map(Token::identifier)
+                .any(|name| self.macros.contains_key(&name))
+            {
                 return raw.clone();
             }
             let start = call.tokens.len();
             let expansion = self.expand_alone(written);
- call.tokens.extend(expansion);
+            call.tokens.extend(expansion);
             start..call.tokens.len()
         });
         &call.tokens[range.clone()]

@@ -157,7 +157,7 @@ impl Lexer {
     }
 
     #[inline(never)]
- fn skip_block_comment(&mut self) {
+    fn skip_block_comment(&mut self) {
         let comment = self.rest();
         let end = memchr::memchr_iter(b'/', comment).find(|&at| at > 2 && comment[at - 1] == b'*');
         let length = end.map_or(comment.len(), |end| end + 1);
@@ -239,9 +239,9 @@ static IS_WORD_BYTE: [bool; 256] = {
 fn identifier_length(text: &[u8]) -> usize {
     let mut length = 0;
     loop {
-        length += text[length..].iter().take_while(|&&byte| IS_WORD_BYTE[usize::from(byte)]).count();
+        length +=
+            text[length..].iter().take_while(|&&byte| IS_WORD_BYTE[usize::from(byte)]).count();
         length += match &text[length..] {
-            
             [b'\\', b'u' | b'U', digit, ..] if digit.is_ascii_hexdigit() => 2,
             rest @ [0x80..=0xff, ..] => match first_character(rest) {
                 Some(letter) if letter.is_alphanumeric() => letter.len_utf8(),

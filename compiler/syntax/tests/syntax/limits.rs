@@ -8,7 +8,10 @@ const STACK_BYTES: usize = 16 << 20;
 fn check(text: String, limit: &str) {
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES);
     let messages = worker.spawn(|| messages(text)).unwrap().join().unwrap();
-    assert!(matches!(&messages[..], [only] if only.contains("E0010") && only.contains(limit)), "{messages:?}");
+    assert!(
+        matches!(&messages[..], [only] if only.contains("E0010") && only.contains(limit)),
+        "{messages:?}"
+    );
 }
 
 fn nested(count: usize, open: &str, middle: &str, close: &str) -> String {
@@ -25,7 +28,10 @@ fn every_kind_of_deep_tree_is_refused() {
         ("struct {", "int a;", "} a;"),
         ("typeof(", "int", ")"),
     ] {
-        check(format!("void f() {{ {}; }}", nested(10_100, open, middle, close)), "levels of nested");
+        check(
+            format!("void f() {{ {}; }}", nested(10_100, open, middle, close)),
+            "levels of nested",
+        );
     }
     check(format!("int a = {};", nested(10_100, "{", "", "}")), "levels of nested");
     check(format!("int {};", nested(10_100, "*", "a", "")), "levels of nested");
@@ -49,7 +55,10 @@ fn recursion_in_the_preprocessor_and_in_directives_is_bounded() {
 
 #[test]
 fn a_macro_that_multiplies_is_stopped() {
-    check(format!("#define f(x) {}\n{}", "x ".repeat(100), nested(8, "f(", "a", ")")), "one use of a macro");
+    check(
+        format!("#define f(x) {}\n{}", "x ".repeat(100), nested(8, "f(", "a", ")")),
+        "one use of a macro",
+    );
 }
 
 #[test]

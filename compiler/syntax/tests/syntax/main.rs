@@ -36,7 +36,10 @@ fn diagnostics(text: impl AsRef<[u8]>) -> Vec<Diagnostic> {
 
 /// Each as `line: code message`.
 fn messages(text: impl AsRef<[u8]>) -> Vec<String> {
-    diagnostics(text).iter().map(|it| format!("{}: {} {}", it.span.start.line, it.code, it.message)).collect()
+    diagnostics(text)
+        .iter()
+        .map(|it| format!("{}: {} {}", it.span.start.line, it.code, it.message))
+        .collect()
 }
 
 fn tree(text: &str) -> TranslationUnit {
@@ -46,7 +49,9 @@ fn tree(text: &str) -> TranslationUnit {
 
 /// The statements of the function that ends `text`.
 fn body(text: &str) -> Vec<Stmt> {
-    let Some(ItemKind::Function(function)) = tree(text).items.pop().map(|item| item.kind) else { panic!() };
+    let Some(ItemKind::Function(function)) = tree(text).items.pop().map(|item| item.kind) else {
+        panic!()
+    };
     let StmtKind::Block(statements) = function.body.kind.clone() else { panic!() };
     statements
 }

@@ -25,7 +25,9 @@ fn shape(expr: &Expr) -> String {
 }
 
 fn declaration(text: &str) -> Declaration {
-    let Some(ItemKind::Declaration(last)) = tree(text).items.pop().map(|item| item.kind) else { panic!() };
+    let Some(ItemKind::Declaration(last)) = tree(text).items.pop().map(|item| item.kind) else {
+        panic!()
+    };
     (*last).clone()
 }
 
@@ -75,7 +77,9 @@ fn else_goes_with_the_nearest_if_across_a_directive() {
 fn declarators_read_from_the_name_outwards() {
     let derived = declaration("int *(*a[3])(void);").declarators.remove(0).declarator.derived;
     use Derived::*;
-    assert!(matches!(&derived[..], [Array { .. }, Pointer(_), Function(it), Pointer(_)] if it.list.is_empty() && it.is_prototype));
+    assert!(
+        matches!(&derived[..], [Array { .. }, Pointer(_), Function(it), Pointer(_)] if it.list.is_empty() && it.is_prototype)
+    );
 }
 
 #[test]
@@ -111,7 +115,10 @@ fn integers_get_the_first_type_that_fits() {
         ("017LLu", 15, UnsignedLongLong),
         ("0xffffffffffffffff", u64::MAX, UnsignedLong),
     ] {
-        assert_eq!(expression(text).kind, ExprKind::Integer(IntegerLiteral { value, ty, is_imaginary: false }));
+        assert_eq!(
+            expression(text).kind,
+            ExprKind::Integer(IntegerLiteral { value, ty, is_imaginary: false })
+        );
     }
 }
 
@@ -125,7 +132,10 @@ fn floats_are_rounded_once() {
         ("0x1.fffffffffffffp1023", f64::MAX),
         ("09.e+1", 90.0),
     ] {
-        assert!(matches!(expression(text).kind, ExprKind::Float(it) if it.value() == value), "{text}");
+        assert!(
+            matches!(expression(text).kind, ExprKind::Float(it) if it.value() == value),
+            "{text}"
+        );
     }
 }
 
@@ -137,7 +147,10 @@ fn strings_are_joined_and_decoded() {
         (r#""é" u"\U0001F600""#, &[0xe9, 0xd83d, 0xde00]),
         ("R\"x(\\\n\n)\")x\"", &[10, 41, 34]),
     ] {
-        assert!(matches!(expression(text).kind, ExprKind::String(it) if it.units == units), "{text}");
+        assert!(
+            matches!(expression(text).kind, ExprKind::String(it) if it.units == units),
+            "{text}"
+        );
     }
 }
 
@@ -161,7 +174,11 @@ fn old_new_and_gnu_forms_are_accepted() {
 #[test]
 fn only_unmentioned_prototypes_of_system_headers_are_left_out() {
     let header = "extern int a(void); extern char *b(int, int); extern int c(void), d(void); extern int e(void) {}";
-    let tokens = crate::preprocess_with(&[("system/s.h", header)], "#include <s.h>\nextern int f(void); int g = a();").tokens;
+    let tokens = crate::preprocess_with(
+        &[("system/s.h", header)],
+        "#include <s.h>\nextern int f(void); int g = a();",
+    )
+    .tokens;
     let items = ompcc_syntax::parse(&tokens).unit.items;
     let names: Vec<_> = items.iter().map(|item| tokens[item.tokens.start + 2].text()).collect();
     assert_eq!(names, ["a", "c", "e", "f", "="]);
@@ -169,7 +186,8 @@ fn only_unmentioned_prototypes_of_system_headers_are_left_out() {
 
 #[test]
 fn an_edit_leaves_the_other_functions_equal() {
-    let [short, long] = ["1", "1 + 2"].map(|value| tree(&format!("int f() {{ return {value}; }}\nint g() {{ return 3; }}")));
+    let [short, long] = ["1", "1 + 2"]
+        .map(|value| tree(&format!("int f() {{ return {value}; }}\nint g() {{ return 3; }}")));
     assert_ne!(short.items[0].kind, long.items[0].kind);
     assert_eq!(short.items[1].kind, long.items[1].kind);
 }

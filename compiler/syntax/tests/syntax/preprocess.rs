@@ -27,7 +27,10 @@ fn a_macro_never_expands_within_itself() {
 fn operands_of_hash_are_not_expanded() {
     check("#define one 1\n#define s(x) #x\n#define t(x) s(x)\ns(one) t(one)", r#""one" "1""#);
     check("#define s(x) #x\ns(  a  +\n\"\\n\"/**/'\"' )", r#""a + \"\\n\" '\"'""#);
-    check("#define one 1\n#define j(a,b,c) a##b##c\nj(one,,2) j(,,) j(,o,ne) j(<,<,=)", "one2 1 <<=");
+    check(
+        "#define one 1\n#define j(a,b,c) a##b##c\nj(one,,2) j(,,) j(,o,ne) j(<,<,=)",
+        "one2 1 <<=",
+    );
     check("#define j(a,b) x a##b y\nj(,) j(1 2,3 4)", "x y x 1 23 4 y");
 }
 
@@ -57,19 +60,32 @@ fn conditions_use_the_widest_integers() {
 
 #[test]
 fn skipped_lines_may_hold_anything() {
-    check("#if 0\ndon't\n#if 1/0\n#else\n#endif\n/*\n#endif */ \"/*\"\n#elifndef x\na\n#elif 1/0\n#endif", "a");
+    check(
+        "#if 0\ndon't\n#if 1/0\n#else\n#endif\n/*\n#endif */ \"/*\"\n#elifndef x\na\n#elif 1/0\n#endif",
+        "a",
+    );
 }
 
 #[test]
 fn builtin_macros() {
-    check("\n__LINE__ __COUNTER__ __COUNTER__\n#line 70 \"a\\\\b\"\n__FILE__ __LINE__", r#"2 0 1 "a\\b" 70"#);
-    check("#define a 1\n#pragma push_macro(\"a\")\n#undef a\na\n#pragma pop_macro(\"a\")\na", "a 1");
+    check(
+        "\n__LINE__ __COUNTER__ __COUNTER__\n#line 70 \"a\\\\b\"\n__FILE__ __LINE__",
+        r#"2 0 1 "a\\b" 70"#,
+    );
+    check(
+        "#define a 1\n#pragma push_macro(\"a\")\n#undef a\na\n#pragma pop_macro(\"a\")\na",
+        "a 1",
+    );
 }
 
 #[test]
 fn only_openmp_pragmas_expand_macros() {
-    check("#define omp x\n#define n 4\n#pragma omp f(n)\n#pragma other n", "#pragma omp f ( 4 ) #pragma other n");
-    let by_operator = "#define p(x) _Pragma(#x)\n#define twice(x) x x\n#define n 4\ntwice(p(omp a(n, \"s\")) b)";
+    check(
+        "#define omp x\n#define n 4\n#pragma omp f(n)\n#pragma other n",
+        "#pragma omp f ( 4 ) #pragma other n",
+    );
+    let by_operator =
+        "#define p(x) _Pragma(#x)\n#define twice(x) x x\n#define n 4\ntwice(p(omp a(n, \"s\")) b)";
     check(by_operator, &[r#"#pragma omp a ( 4 , "s" ) b"#; 2].join(" "));
     check("#define f(x) {x}\nf(\n#pragma omp a, b\nc)", "{ #pragma omp a , b c }");
 }
@@ -86,7 +102,16 @@ fn headers_are_searched_in_order_and_read_once() {
     assert_eq!(words_with(&headers, text), "beside user system user first again");
     let dependencies = preprocess_with(&headers, text).dependencies;
     let listed: Vec<_> = dependencies.iter().map(|it| (it.path.as_str(), it.is_system)).collect();
-    assert_eq!(listed, [("main.c", false), ("a.h", false), ("user/a.h", false), ("system/a.h", true), ("user/b.h", false)]);
+    assert_eq!(
+        listed,
+        [
+            ("main.c", false),
+            ("a.h", false),
+            ("user/a.h", false),
+            ("system/a.h", true),
+            ("user/b.h", false)
+        ]
+    );
 }
 
 #[test]
@@ -101,7 +126,7 @@ fn printed_text_keeps_lines_and_separates_tokens() {
 #[test]
 fn an_error_in_a_macro_shows_its_definitions() {
     let output = preprocess_with(&[], "#define inner oops\n#define outer(x) inner\n\nouter(1)");
-    let error = output.with_macro_history(Code::error(0).at(output.tokens[0].span, ""));
+    let error = output.with_macro_history(Code::error(50).at(output.tokens[0].span, ""));
     assert_eq!(error.span.start.line, 4);
     assert_eq!(error.labels.iter().map(|label| label.span.start.line).collect::<Vec<_>>(), [2, 1]);
 }

@@ -43,6 +43,9 @@ fn a_file_that_is_not_c_gets_one_message() {
         (b"! it's a sum\nPROGRAM sum\n  IMPLICIT NONE\nEND", "Fortran"),
     ] {
         let messages = messages(text);
-        assert!(matches!(&messages[..], [only] if only.contains("E0009") && only.contains(cause)), "{messages:?}");
+        assert!(
+            matches!(&messages[..], [only] if only.contains("E0009") && only.contains(cause)),
+            "{messages:?}"
+        );
     }
 }

@@ -12,6 +12,7 @@ use super::conversion::require;
 use super::literal::plain_string;
 use super::specifiers::va_list_record;
 use super::{Checked, Checker, host_only};
+use crate::Linkage;
 use crate::hir::{Builtin, Callee, Expr, ExprKind};
 use crate::types::{Type, TypeKind};
 use ompcc_source::{Span, Symbol};
@@ -119,11 +120,15 @@ impl Checker<'_> {
         {
             return result;
         }
-        let declared = || self.file.global(name.into())?.ty.as_signature().cloned();
+        let external = self.file.global(name.into()).filter(|it| it.linkage != Linkage::Internal);
+        let declared = || external?.ty.as_signature().cloned();
         let signature = library_signature(name).map(Arc::new).or_else(declared);
         let signature = signature.ok_or_else(|| call.unknown())?;
         let arguments = self.values(call.arguments)?;
-        self.call_with(Callee::Direct(name.into()), &signature, arguments, call.span)
+        let is_hidden =
+            self.file.global(name.into()).is_some_and(|it| it.linkage == Linkage::Internal);
+        let callee = Callee::Direct(if is_hidden { call.name } else { name.into() });
+        self.call_with(callee, &signature, arguments, call.span)
     }
 
     /// An argument, converted as a prototype would.

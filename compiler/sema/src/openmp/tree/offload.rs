@@ -28,6 +28,8 @@ pub struct Kernel {
     pub captures: Vec<Capture>,
     /// From this directive or the `teams` inside it; the upper bound, if there are two.
     pub num_teams: Option<LaunchClause>,
+    /// An `if` clause for `teams`. Where it is false, there is one team.
+    pub teams_condition: Option<TokenRange>,
     /// Each `thread_limit`, and a `num_threads` on this directive. The least one counts.
     pub thread_limits: Vec<LaunchClause>,
     /// C for the iterations of the outermost shared loop nest, as an `unsigned long`. Only a hint,

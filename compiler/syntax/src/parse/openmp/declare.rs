@@ -2,8 +2,8 @@
 
 use crate::Punctuator;
 use crate::ast::{
-    BinaryOp, DeclareMapper, DeclareReduction, DirectiveArgument, Expr, ExprKind, Name, ReductionIdentifier,
-    ReductionInitializer,
+    BinaryOp, DeclareMapper, DeclareReduction, DirectiveArgument, Expr, ExprKind, Name,
+    ReductionIdentifier, ReductionInitializer,
 };
 use crate::parse::{Context, Result};
 use std::ops::Range;

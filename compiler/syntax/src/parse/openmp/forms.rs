@@ -88,7 +88,7 @@ pub fn form(kind: ClauseKind) -> Option<Form> {
         Align | Allocator | Collapse | Detach | Filter | Final | GraphId | Hint | Holds | Message
         | Nocontext | Novariants | Priority | Safelen | Simdlen | ThreadLimit | Use => ONE,
         Copyin | Copyprivate | Counts | Exclusive | HasDeviceAddr | Inclusive
-        | Interop | IsDevicePtr | Link | Local | Looprange | Nontemporal | Permutation 
+        | Interop | IsDevicePtr | Link | Local | Looprange | Nontemporal | Permutation
         | Sizes | Uniform | UseDeviceAddr | UseDevicePtr => LIST,
         Firstprivate | Private | Shared => LIST.or(OtherModifier::Directive),
         If => ONE.or(OtherModifier::Directive),

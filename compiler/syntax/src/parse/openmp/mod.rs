@@ -162,8 +162,11 @@ impl Context<'_> {
             Threadprivate | Groupprivate | Allocate | Depobj | DeclareVariant => {
                 Ok(Some(DirectiveArgument::List(self.parse_list(self.required_operand(rest)?)?)))
             }
-            
-            Critical => self.operand(rest)?.map(|name| Ok(DirectiveArgument::List(vec![self.bare_name(name)?]))).transpose(),
+
+            Critical => self
+                .operand(rest)?
+                .map(|name| Ok(DirectiveArgument::List(vec![self.bare_name(name)?])))
+                .transpose(),
             Flush | DeclareTarget | DeclareSimd => self
                 .operand(rest)?
                 .map(|list| self.parse_list(list).map(DirectiveArgument::List))

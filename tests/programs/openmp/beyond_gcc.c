@@ -1,0 +1,89 @@
+// Forms that gcc rejects, although it has to compile the host version of each region.
+// also: host
+#include "check.h"
+
+enum { DEPTH = 2 };
+
+static void loop_shapes(int size) {
+  int total = 0, tiled[5][7] = {0};
+#pragma omp target teams distribute parallel for reduction(+ : total)
+  {
+    for (int i = 0; i < 10; i++)
+      total += i;
+  }
+#pragma omp target teams distribute parallel for collapse(2) reduction(+ : total)
+  for (int i = 0; i < 8; i += 2)
+    for (long j = i; j < 8; j += 3)
+      total += 100;
+#pragma omp target parallel for collapse(DEPTH) reduction(+ : total)
+  for (int i = 0; i < 3; i++) {
+    int weight = 1000 * i;
+    for (int j = 0; j < 2; j++)
+      total += weight;
+  }
+  EXPECT(total, 6845);
+#pragma omp target
+  {
+    int order = 0;
+#pragma omp tile sizes(size, 2 * size)
+    for (int i = 0; i < 5; i++)
+      for (int j = 0; j < 7; j++)
+        tiled[i][j] = order++;
+  }
+  EXPECT(tiled[1][0], 4);
+  EXPECT(tiled[4][6], 34);
+}
+
+static void bindings(void) {
+  int rows[4], total = 0;
+#pragma omp target teams loop
+  for (int i = 0; i < 4; i++) {
+    int row = 0;
+#pragma omp loop bind(parallel) reduction(+ : row)
+    for (int j = 0; j < 40; j++)
+      row += i;
+    rows[i] = row;
+  }
+  EXPECT(rows[3], 120);
+#pragma omp target teams loop bind(parallel) reduction(+ : total)
+  for (int i = 0; i < 10; i++)
+    total += i;
+#pragma omp target loop reduction(+ : total)
+  for (int i = 0; i < 10; i++)
+    total += 100;
+#pragma omp target teams loop num_teams(1) map(total)
+  for (int i = 0; i < 10; i++) {
+#pragma omp critical
+    total += 1000;
+  }
+  EXPECT(total, 11045);
+}
+
+static int teams_if(int condition) {
+  int teams[2];
+#pragma omp target map(from : teams[0])
+#pragma omp teams distribute parallel for if (condition) num_teams(3)
+  for (int i = 0; i < 1; i++)
+    teams[0] = omp_get_num_teams();
+#pragma omp target teams if (teams : condition) num_teams(2) map(from : teams[1])
+  if (omp_get_team_num() == 0)
+    teams[1] = omp_get_num_teams();
+  return 10 * teams[0] + teams[1];
+}
+
+#pragma omp begin declare variant match(device = {arch(nvptx64, amdgcn)}, implementation = {extension(match_any)})
+static int is_on_gpu(void) { return 1; }
+#pragma omp end declare variant
+static int is_on_gpu(void) { return 0; }
+
+int main(void) {
+  loop_shapes(2);
+  bindings();
+  EXPECT(teams_if(0), 11);
+  EXPECT(teams_if(1), 32);
+  int agrees;
+#pragma omp target map(from : agrees)
+  agrees = is_on_gpu() != omp_is_initial_device();
+  EXPECT(agrees, 1);
+  return finish();
+}

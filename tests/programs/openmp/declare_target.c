@@ -1,0 +1,33 @@
+// `declare target` in a block, through an initialiser, and for an array whose size comes later.
+// also: host
+#include "check.h"
+
+int in_block = 1, pointee = 2;
+int *pointer = &pointee;
+#pragma omp declare target enter(pointer)
+
+#pragma omp begin declare target
+extern int table[];
+#pragma omp end declare target
+
+static int count_calls(void) {
+  static int calls;
+#pragma omp declare target enter(calls)
+  return ++calls;
+}
+
+int main(void) {
+#pragma omp declare target enter(in_block, count_calls)
+  int seen[4];
+#pragma omp target
+  in_block += count_calls(), pointee += 10;
+#pragma omp target map(from : seen)
+  seen[0] = in_block, seen[1] = *pointer, seen[2] = table[2], seen[3] = count_calls();
+  EXPECT(seen[0], 2);
+  EXPECT(seen[1], 12);
+  EXPECT(seen[2], 9);
+  EXPECT(seen[3], 2);
+  return finish();
+}
+
+int table[] = {7, 8, 9};
