@@ -15,6 +15,7 @@ pub fn tests() -> Vec<Trial> {
             ("a deeper tree is refused", deeper_tree),
             ("a macro that doubles is stopped", doubling_macro),
             ("a type that doubles is stopped", doubling_type),
+            ("a variable too large for a thread", large_variable),
             ("a header that includes itself", endless_header),
         ],
     )
@@ -44,6 +45,13 @@ fn doubling_macro() {
 fn doubling_type() {
     let typedefs = doubling(|next, last| format!("typedef void (*t{next})(t{last}, t{last});"));
     refused(&format!("typedef int t0;\n{typedefs}{}", kernel("t60 f; a = f;")), "10000 parts");
+}
+
+fn large_variable() {
+    let with_length =
+        |length: u32| kernel(&format!("char bytes[{length}]; bytes[a] = 1; a = bytes[a / 2];"));
+    compile(&with_length(500 << 10), "ptx", 0);
+    refused(&with_length(1 << 30), "1073741824 bytes of stack");
 }
 
 fn endless_header() {

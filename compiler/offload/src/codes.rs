@@ -6,6 +6,7 @@ pub const UNDEFINED_SYMBOL: Code = Code::error(650);
 pub const MISMATCHED_CALL: Code = Code::error(651);
 pub const TOO_MUCH_SHARED_MEMORY: Code = Code::error(652);
 pub const WORK_BESIDE_TEAMS: Code = Code::error(653);
+pub const TOO_MUCH_STACK: Code = Code::error(654);
 
 pub const EXECUTION_MODE: Code = Code::remark(660);
 pub const TEAM_WIDTH: Code = Code::remark(661);

@@ -25,10 +25,12 @@ pub fn describe_kernel(
     let reached = program.reachable_with_pointers(name);
     let reaches = |names: &[&str]| names.iter().any(|name| reached.contains(&Symbol::from(*name)));
     let reserved_threads = if plan.mode == ExecMode::Generic { arch.grid().warp_size } else { 0 };
-    let threads_multiple = if plan.has_whole_warps || reserved_threads > 0 { arch.grid().warp_size } else { 1 };
+    let threads_multiple =
+        if plan.has_whole_warps || reserved_threads > 0 { arch.grid().warp_size } else { 1 };
     let (loop_spans_threads, iterations_per_step) = notes.teams_loop.unwrap_or((false, 1));
     let is_open =
         program.calls_pointer(&reached) || reached.iter().any(|name| recursive.contains(name));
+    check_stack(program, kernel, &reached)?;
     Ok(manifest::Kernel {
         name: name.to_string(),
         file: file_name(kernel).into(),
@@ -104,6 +106,20 @@ fn shared_bytes(
             .help("make it smaller, or leave it in ordinary memory")),
         _ => Ok(bytes),
     }
+}
+
+/// Variables may share stack space, so only one that is too large alone is sure not to fit.
+fn check_stack(program: &Program, kernel: &Function, reached: &Symbols) -> Result<(), Diagnostic> {
+    let capacity = program.options.arch.grid().stack;
+    let functions = reached.iter().filter_map(|name| program.module.functions.get(name));
+    let mut slots = functions.flat_map(|function| &function.body.slots);
+    let Some(slot) = slots.find(|slot| slot.size > capacity.into()) else { return Ok(()) };
+    let message =
+        format!("this region needs {} bytes of stack, and a thread has {capacity}", slot.size);
+    Err(codes::TOO_MUCH_STACK
+        .at(kernel.span, message)
+        .label(slot.span, "each thread has its own copy of this")
+        .help("make it smaller, or map an array that the threads share"))
 }
 
 fn open_stack_bytes(program: &Program, reached: &Symbols) -> u64 {

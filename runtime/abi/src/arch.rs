@@ -23,6 +23,8 @@ pub struct GridValues {
     pub default_block_size: u32,
     /// The static shared memory that one block may have, in bytes.
     pub shared_memory: u32,
+    /// The stack that one thread may have, in bytes.
+    pub stack: u32,
 }
 
 const NVIDIA: GridValues = GridValues {
@@ -31,10 +33,16 @@ const NVIDIA: GridValues = GridValues {
     max_block_size: 1024,
     default_block_size: 256,
     shared_memory: 48 << 10,
+    stack: 512 << 10,
 };
-const CDNA: GridValues =
-    GridValues { warp_size: 64, lock_step: true, shared_memory: 64 << 10, ..NVIDIA };
-const RDNA: GridValues = GridValues { warp_size: 32, ..CDNA };
+const CDNA: GridValues = GridValues {
+    warp_size: 64,
+    lock_step: true,
+    shared_memory: 64 << 10,
+    stack: 128 << 10,
+    ..NVIDIA
+};
+const RDNA: GridValues = GridValues { warp_size: 32, stack: 256 << 10, ..CDNA };
 
 const ARCHS: [(&str, GridValues); 13] = [
     ("sm_75", NVIDIA),
