@@ -4,9 +4,13 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 PATH=$PATH:$HOME/.cargo/bin
 
-# Installs those of the named Debian packages that are missing.
+# Installs those of the named Debian packages that are missing. On other systems it only names them.
 install_packages() {
   local missing=() package sudo=()
+  if ! command -v apt-get >/dev/null; then
+    echo "Assuming that this system has the equivalents of Debian's $*" >&2
+    return
+  fi
   for package; do
     [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
   done

@@ -5,7 +5,9 @@ use std::{env, path::Path, process::Command};
 /// Nothing here runs code, but dropping one of inkwell's modules names the execution engine.
 const COMPONENTS: [&str; 6] =
     ["nvptx", "amdgpucodegen", "passes", "irreader", "bitwriter", "executionengine"];
-const SYSTEM_LIBRARIES: [&str; 3] = ["z", "zstd", "stdc++"];
+/// Each with the Debian package that holds it.
+const SYSTEM_LIBRARIES: [(&str, &str); 3] =
+    [("z", "zlib1g-dev"), ("zstd", "libzstd-dev"), ("stdc++", "g++")];
 const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
 
 fn main() {
@@ -20,9 +22,16 @@ fn main() {
         );
         return;
     };
+    for (name, package) in SYSTEM_LIBRARIES {
+        if !is_installed(&format!("lib{name}.a"), folder.trim()) {
+            println!(
+                "cargo::error=LLVM needs lib{name}.a, which was not found. Install {package}."
+            );
+        }
+    }
     println!("cargo::rustc-link-search=native={}", folder.trim());
     let libraries = libraries.split_whitespace().filter_map(|flag| flag.strip_prefix("-l"));
-    for library in libraries.chain(SYSTEM_LIBRARIES) {
+    for library in libraries.chain(SYSTEM_LIBRARIES.map(|(name, _)| name)) {
         println!("cargo::rustc-link-lib=static:-bundle={library}");
     }
 }
@@ -32,6 +41,16 @@ fn llvm_config(arguments: &[&str]) -> Option<String> {
         Some(prefix) => Path::new(&prefix).join("bin/llvm-config"),
         None => "llvm-config-22".into(),
     };
-    let output = Command::new(program).args(arguments).output().ok()?;
+    output_of(Command::new(program).args(arguments))
+}
+
+/// `cc` answers with a whole path only for a file that it has found.
+fn is_installed(file: &str, llvm_folder: &str) -> bool {
+    let answer = output_of(Command::new("cc").arg(format!("-print-file-name={file}")));
+    answer.is_some_and(|path| path.starts_with('/')) || Path::new(llvm_folder).join(file).exists()
+}
+
+fn output_of(command: &mut Command) -> Option<String> {
+    let output = command.output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 use libtest_mimic::Trial;
-use ompcc_tests::{Folder, test};
+use ompcc_tests::{Folder, seeds, test};
 
 const RECORDS: usize = 120;
 const INTEGERS: [(&str, u32); 7] = [
@@ -57,7 +57,7 @@ pub fn tests() -> Vec<Trial> {
         let finished = folder.simulate("program").finish();
         assert_eq!(finished.stdout, "ok\n", "{source}\n{finished}");
     };
-    (0..2).map(|seed| test(format!("layouts/seed {seed}"), move || compare(seed))).collect()
+    seeds(2).map(|seed| test(format!("layouts/seed {seed}"), move || compare(seed))).collect()
 }
 
 fn program(rng: &mut Rng) -> String {

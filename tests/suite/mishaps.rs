@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use libtest_mimic::Trial;
 use object::{Object, ObjectSection};
-use ompcc_tests::{Finished, Folder, PROGRAM, Run, group, test_needing, tool};
+use ompcc_tests::{Finished, Folder, PROGRAM, Run, group, seeds, test_needing, tool};
 use std::ops::Range;
 
 pub fn tests() -> Vec<Trial> {
@@ -135,15 +135,16 @@ fn corrupt_object() {
     folder.write("a.o", &bytes[..bytes.len() / 2]);
     folder.ompcc("a.o").exits_with(1).says("'a.o' is corrupt").says("compile its source again");
 
-    let mut random = Rng::with_seed(1);
-    for round in 0..60 {
+    for seed in seeds(60) {
+        let mut random = Rng::with_seed(seed);
         // In turn: the IR, the ELF header, and the tables at the end.
-        let places = [section.clone(), 4..64, bytes.len() - 1500..bytes.len()][round % 3].clone();
+        let places =
+            [section.clone(), 4..64, bytes.len() - 1500..bytes.len()][seed as usize % 3].clone();
         let mut damaged = bytes.clone();
         damaged[random.usize(places.clone())] ^= random.u8(1..);
         folder.write("a.o", damaged);
         let finished = folder.ompcc("a.o --emit=regions").finish();
         let is_refused = finished.status == 1 && finished.stderr.contains("E0805");
-        assert!(is_refused || places != section && finished.status <= 2, "{finished}");
+        assert!(is_refused || places != section && finished.status <= 2, "seed {seed}: {finished}");
     }
 }

@@ -46,7 +46,7 @@ fn initialisers_hold_addresses_in_any_order_and_packing() {
 
 #[test]
 fn mutated_text_never_panics_or_leaks() {
-    let rounds = std::env::var("OMPCC_FUZZ_ROUNDS").map_or(5_000, |rounds| rounds.parse().unwrap());
+    let seeds = ompcc_tests::seeds(5_000);
     let original = include_str!("../kernels/forms.ptx");
     let pieces: Vec<_> = original
         .split_inclusive([' ', '.', ',', ';', '[', ']', '(', ')', '{', '}', '\n'])
@@ -54,8 +54,8 @@ fn mutated_text_never_panics_or_leaks() {
     let device = Device::new(Config { memory_bytes: Some(1 << 20), ..Config::default() });
     device.load_module(original).unwrap();
     let loads = |seed: &u64| device.load_module(&mutate(&pieces, Rng::with_seed(*seed))).is_ok();
-    let loaded = (0..rounds).filter(loads).count();
-    assert!(loaded > 0 && loaded < rounds as usize);
+    let loaded = seeds.clone().filter(loads).count();
+    assert!(loaded > 0 && loaded < seeds.count());
     assert_eq!(device.free_bytes(), 1 << 20);
 }
 
