@@ -8,7 +8,8 @@ use crate::{
 use inkwell::llvm_sys::LLVMCallConv;
 use inkwell::{
     AddressSpace,
-    module::FlagBehavior,
+    attributes::AttributeLoc,
+    module::{FlagBehavior, Linkage},
     values::{BasicValue, FunctionValue, InstructionOpcode},
 };
 use ompcc_abi::Arch;
@@ -139,6 +140,8 @@ impl Target for Amdgpu {
             Intrinsic::Pause => {
                 emitter.perform("llvm.amdgcn.s.sleep", &[emitter.int(Type::I32, 1)])
             }
+            Intrinsic::Trap if self.arch().name().starts_with("gfx11") => trap_in_a_call(emitter),
+            Intrinsic::Trap => emitter.perform("llvm.trap", &[]),
             _ => return None,
         })
     }
@@ -243,4 +246,23 @@ fn hidden_argument<'ctx>(
         load.set_metadata(emitter.context.metadata_node(&[]), invariant)?;
     }
     emitter.resize(value, Type::I32)
+}
+
+/// For gfx11, LLVM 22 expands a trap into blocks of its own, and then fails to finish the rest of
+/// the function. This one has no rest.
+fn trap_in_a_call(emitter: &Emitter) -> Result<()> {
+    const NAME: &str = "__ompcc_trap";
+    if emitter.module.get_function(NAME).is_none() {
+        let ty = emitter.function_type(None, [].into_iter());
+        let function = emitter.module.add_function(NAME, ty, Some(Linkage::Internal));
+        for name in ["noinline", "noreturn", "nounwind"] {
+            function.add_attribute(AttributeLoc::Function, emitter.attribute(name));
+        }
+        let builder = emitter.context.create_builder();
+        let trap = emitter.module.add_function("llvm.trap", ty, None);
+        builder.position_at_end(emitter.context.append_basic_block(function, ""));
+        builder.build_call(trap, &[], "")?;
+        builder.build_unreachable()?;
+    }
+    emitter.perform(NAME, &[])
 }

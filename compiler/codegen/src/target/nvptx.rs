@@ -116,6 +116,7 @@ impl Target for Nvptx {
                 ("llvm.nvvm.bar.warp.sync", emitter.resize(arguments[0], Type::I32))
             }
             Intrinsic::Pause => ("llvm.nvvm.nanosleep", constant(PAUSE_NANOSECONDS)),
+            Intrinsic::Trap => return Some(emitter.perform("llvm.trap", &[])),
             _ => return None,
         };
         Some(argument.and_then(|argument| emitter.perform(name, &[argument])))

@@ -24,9 +24,6 @@ impl<'ctx> Body<'_, 'ctx> {
     }
 
     pub fn perform(&self, intrinsic: Intrinsic, arguments: &[Operand]) -> Result<()> {
-        if intrinsic == Intrinsic::Trap {
-            return self.emitter.perform("llvm.trap", &[]);
-        }
         let done = self.unit.target.perform(self.emitter, intrinsic, &self.values(arguments)?);
         done.unwrap_or_else(|| Err(misused(intrinsic)))
     }

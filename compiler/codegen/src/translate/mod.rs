@@ -102,9 +102,12 @@ impl<'ctx> Unit<'_, 'ctx> {
             Inline::Always => Some("alwaysinline"),
             Inline::Never => Some("noinline"),
         };
-        for name in
-            [Some("nounwind"), is_convergent.then_some("convergent"), inline].iter().flatten()
-        {
+        // A load that LLVM made speculatively would look like a race to the checker.
+        let is_checked =
+            self.addresses.contains_key(&Symbol::from(format!("{CHECK_PREFIX}identity")));
+        let [convergent, watched] =
+            [is_convergent.then_some("convergent"), is_checked.then_some("sanitize_thread")];
+        for name in [Some("nounwind"), convergent, watched, inline].iter().flatten() {
             function.add_attribute(AttributeLoc::Function, emitter.attribute(name));
         }
         // Otherwise LLVM assumes things of `malloc`, `__kmpc_alloc_shared` and others by name.
