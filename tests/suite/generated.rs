@@ -1,22 +1,14 @@
-//! Runs generated OpenMP programs at `-O0` and `-O2`, on both targets and on the host.
-//!
-//! `OMPCC_TEST_SEEDS=100..200` picks the seeds, for a longer search.
+//! Runs generated OpenMP programs at `-O0` and `-O2`, on both targets, under the checker and on the host.
 
 use libtest_mimic::Trial;
-use ompcc_tests::{Folder, Run, generator, repository, test};
-use std::ops::Range;
+use ompcc_tests::{Folder, Run, generator, repository, seeds, test};
+use std::path::Path;
 
-const USUAL_SEEDS: Range<u64> = 0..4;
-const ARCHS: [&str; 2] = ["sm_90", "gfx942"];
+/// Each seed takes one of these.
+const ARCHS: [[&str; 2]; 2] = [["sm_90", "gfx942"], ["gfx1100", "sm_75"]];
 
 pub fn tests() -> Vec<Trial> {
-    seeds().map(|seed| test(format!("generated/{seed}"), move || check(seed))).collect()
-}
-
-fn seeds() -> Range<u64> {
-    let Ok(range) = std::env::var("OMPCC_TEST_SEEDS") else { return USUAL_SEEDS };
-    let (first, end) = range.split_once("..").expect("seeds are given as FIRST..END");
-    first.parse().unwrap()..end.parse().unwrap()
+    seeds(4).map(|seed| test(format!("generated/{seed}"), move || check(seed))).collect()
 }
 
 fn check(seed: u64) {
@@ -24,14 +16,30 @@ fn check(seed: u64) {
     let source = repository("target/generated").join(format!("seed_{seed}.c"));
     let folder = Folder::default();
     folder.write(source.to_str().unwrap(), generator::program(seed));
-    for level in ["-O0", "-O2"] {
-        let flags = format!("{level} --offload-arch={} -o program", ARCHS.join(","));
+    let both = &ARCHS[seed as usize % 2][..];
+    let rarer = ["-O2 --check", "-O2 --exec-mode=generic"][seed as usize / 2 % 2];
+    for (flags, archs) in [("-O2", both), ("-O0", &both[1..]), (rarer, &both[..1])] {
+        let flags = format!("{flags} --offload-arch={} -o program", archs.join(","));
         folder.ompcc(&flags).arg(&source).succeeds();
-        for arch in ARCHS {
-            folder.simulate("program").env("OMPCC_SIM_ARCH", arch).prints_ok();
+        for arch in archs {
+            let program = folder.simulate("program").env("OMPCC_SIM_ARCH", arch);
+            program.env("OMPCC_SIM_SEED", seed.to_string()).prints_ok();
         }
     }
-    Run::new(folder.path("program"), folder.root())
-        .env("OMP_TARGET_OFFLOAD", "disabled")
-        .prints_ok();
+    check_on_host(&folder, &source);
+}
+
+/// The host's compiler has faults of its own. They show in the program as it was written too.
+fn check_on_host(folder: &Folder, source: &Path) {
+    let run = || {
+        Run::new(folder.path("program"), folder.root())
+            .env("OMP_TARGET_OFFLOAD", "disabled")
+            .finish()
+    };
+    let ours = run();
+    if ours.stdout != "ok\n" {
+        let flags = "-O2 -fopenmp -foffload=disable -o program";
+        Run::new("cc", folder.root()).words(flags).arg(source).succeeds();
+        assert!(run().stdout != "ok\n", "{ours}");
+    }
 }

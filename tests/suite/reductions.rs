@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 use libtest_mimic::Trial;
-use ompcc_tests::{Folder, test};
+use ompcc_tests::{Folder, seeds, test};
 
 const CASES_IN_A_PROGRAM: usize = 10;
 
@@ -64,11 +64,10 @@ static int failures;
 "#;
 
 pub fn tests() -> Vec<Trial> {
-    let first_seed = std::env::var("TEST_SEED").map_or(0, |seed| seed.parse().unwrap());
     let trial = |((flags, records), seed)| {
         test(format!("reductions/seed {seed} {flags}"), move || check(seed, flags, records))
     };
-    BUILDS.into_iter().zip(first_seed..).map(trial).collect()
+    BUILDS.into_iter().cycle().zip(seeds(BUILDS.len() as u64)).map(trial).collect()
 }
 
 fn check(seed: u64, flags: &str, records: u32) {

@@ -29,7 +29,7 @@ impl Generator {
     pub(super) fn target(&mut self, host: &mut Context) {
         let mut clauses =
             vec!["map(to: in[0:64]) map(tofrom: out[0:CELLS], tally[0:8])".to_owned()];
-        let mut device = host.clone();
+        let mut device = Context { is_on_device: true, ..host.clone() };
         for variable in &mut device.variables {
             if self.one_in(3) {
                 variable.right = Right::Read;
@@ -74,11 +74,21 @@ impl Generator {
         self.directive("target teams", &clauses);
         team.allows_atomics = false;
         self.block("", |generator| {
+            let is_on_heap = generator.one_in(2);
+            generator.line(if is_on_heap {
+                "unsigned *scratch = malloc(256);"
+            } else {
+                "unsigned scratch[64];"
+            });
+            team.scratch = Some("scratch".into());
             for _ in 0..generator.random.usize(1..3) {
                 generator.repeated_code(&mut team);
                 // Without `parallel`, an iteration updates the team's own copy.
                 let directive = generator.pick(&["distribute", "distribute parallel for"]);
                 generator.loop_construct(directive, &team, vec![]);
+            }
+            if is_on_heap {
+                generator.line("free(scratch);");
             }
         });
     }
@@ -87,8 +97,13 @@ impl Generator {
     fn repeated_code(&mut self, context: &mut Context) {
         let readable = context.with_right(|right| right == Right::Read);
         let known = readable.len();
-        let mut repeated =
-            Context { variables: readable, cell: None, budget: 40, ..context.clone() };
+        let mut repeated = Context {
+            variables: readable,
+            cell: None,
+            budget: 40,
+            scratch: None,
+            ..context.clone()
+        };
         self.statements(&mut repeated);
         let declared = repeated.variables.drain(known..);
         context
@@ -102,8 +117,13 @@ impl Generator {
         self.directive(directive, &clauses);
         let mut unused = outer.with_right(|right| right != Right::Read);
         let variables = outer.with_right(|right| right == Right::Read);
-        let mut threads =
-            Context { variables, allows_directives: false, allows_atomics: true, ..outer.nested() };
+        let mut threads = Context {
+            variables,
+            allows_directives: false,
+            allows_atomics: true,
+            scratch: None,
+            ..outer.nested()
+        };
         self.block("", |generator| {
             for _ in 0..generator.random.usize(1..4) {
                 generator.repeated_code(&mut threads);
@@ -124,7 +144,8 @@ impl Generator {
 
     /// Ends with a barrier.
     fn worksharing(&mut self, mut context: Context) {
-        let directive = self.pick(&["for", "for", "for", "for simd", "single", "master"]);
+        let directive =
+            self.pick(&["for", "for", "for", "for simd", "single", "master", "sections"]);
         let is_unguarded = directive == "master" || self.one_in(4);
         let clauses =
             Vec::from_iter((is_unguarded && directive != "master").then(|| "nowait".to_owned()));
@@ -132,7 +153,7 @@ impl Generator {
             self.loop_construct(directive, &context, clauses);
         } else {
             self.directive(directive, &clauses);
-            self.block("", |generator| generator.statements(&mut context));
+            self.block("", |generator| generator.block("", |it| it.statements(&mut context)));
         }
         if is_unguarded {
             self.directive("barrier", &[]);
@@ -149,10 +170,11 @@ impl Generator {
         self.add_shape(directive, outer, clauses);
         let mut inner = outer.nested();
         let can_reduce = directive != "distribute";
+        inner.scratch.take_if(|_| directive != "distribute");
         for variable in &mut inner.variables {
             if variable.right == Right::Own {
                 variable.right = if can_reduce && !self.one_in(4) {
-                    self.start_reduction(variable)
+                    self.start_reduction(directive, variable)
                 } else {
                     Right::Read
                 };
@@ -170,10 +192,12 @@ impl Generator {
         inner
     }
 
-    fn start_reduction(&mut self, variable: &Variable) -> Right {
+    fn start_reduction(&mut self, directive: &str, variable: &Variable) -> Right {
         let choices = match variable {
             Variable { wraps: false, .. } => &OPERATORS[..3],
             Variable { length: Some(_), .. } => &OPERATORS[..8],
+            // All the threads would run the assignment below.
+            _ if directive.starts_with("for") => &OPERATORS[..8],
             _ => &OPERATORS[..],
         };
         let operator = self.pick(choices);
@@ -192,9 +216,11 @@ impl Generator {
         clauses: &mut Vec<String>,
     ) {
         let varying = format!("1 + {} % 70", self.expression(context));
+        // So many make each team a warp.
+        let many_teams = if directive == "target teams distribute" { "1100" } else { "3" };
         let condition = format!("parallel: {}", self.condition(context));
         let options: [(&str, &str, u32, &[&str]); 7] = [
-            ("teams", "num_teams", 2, &["1", "2", "5", "33"]),
+            ("teams", "num_teams", 2, &["1", "2", "5", "33", many_teams]),
             ("teams", "thread_limit", 4, &["1", "7", "32", "96"]),
             ("parallel", "num_threads", 3, &["1", "3", "32", "37", "64", "130", &varying]),
             ("parallel", "if", if has(directive, "loop") { u32::MAX } else { 8 }, &[&condition]),

@@ -48,7 +48,10 @@ impl Generator {
     /// Declares an array that all the threads fill, and that later code reads.
     pub(super) fn fill_array(&mut self, context: &mut Context) {
         let (name, length) = (self.fresh_name("v"), self.pick(&TRIP_COUNTS[..9]));
-        self.line(format!("unsigned {name}[{length}];"));
+        self.line(match context.scratch.take() {
+            Some(scratch) => format!("unsigned *{name} = {scratch};"),
+            None => format!("unsigned {name}[{length}];"),
+        });
         let (mut clauses, mut body) = (vec![], context.clone());
         self.add_shape("parallel for", context, &mut clauses);
         self.directive("parallel for", &clauses);

@@ -7,16 +7,25 @@
 mod constructs;
 mod loops;
 mod statements;
+mod sweeps;
 mod variables;
 
 use variables::Context;
 
-const REGIONS: usize = 4;
+const REGIONS: usize = 6;
 
 const PRELUDE: &str = r#"#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void stir(unsigned *into, unsigned value) { *into = *into * 31 + value; }
+
+static unsigned digest(const void *object, size_t size) {
+  unsigned result = 0;
+  while (size--)
+    stir(&result, ((const unsigned char *)object)[size]);
+  return result;
+}
 "#;
 
 const CHECKER: &str = r#"
@@ -85,13 +94,21 @@ impl Generator {
     fn region(&mut self, number: usize) {
         let parameters = "const unsigned *in, unsigned *out, unsigned *tally";
         self.function(&format!("@_{number}({parameters})"), |generator| {
-            let mut host = Context::of_host(generator.take_cells(1));
-            for _ in 0..generator.random.usize(2..6) {
-                generator.declare(&mut host);
+            if number.is_multiple_of(2) {
+                generator.nested_region()
+            } else {
+                generator.sweep_region()
             }
-            generator.target(&mut host);
-            generator.record_owned(&host);
         });
+    }
+
+    fn nested_region(&mut self) {
+        let mut host = Context::of_host(self.take_cells(1));
+        for _ in 0..self.random.usize(2..6) {
+            self.declare(&mut host);
+        }
+        self.target(&mut host);
+        self.record_owned(&host);
     }
 
     /// Adds a function ahead of the one being written.

@@ -118,7 +118,8 @@ impl Generator {
     /// Calls a new function that holds a construct, and gives it the address of a new variable.
     fn call(&mut self, context: &mut Context) {
         let (function, result) = (self.fresh_name("@_helper"), self.fresh_name("v"));
-        let mut inside = Context { variables: vec![], cell: None, ..context.nested() };
+        let mut inside =
+            Context { variables: vec![], cell: None, scratch: None, ..context.nested() };
         let attribute = self.pick(&["", "__attribute__((noinline)) "]);
         self.function(
             &format!("{attribute}{function}(const unsigned *in, unsigned *result)"),

@@ -46,6 +46,9 @@ pub struct Context {
     pub allows_directives: bool,
     /// False inside `teams` alone, which allows `parallel` but not `atomic`.
     pub allows_atomics: bool,
+    pub is_on_device: bool,
+    /// An array that outlives the iteration, and that only this thread's team uses.
+    pub scratch: Option<String>,
 }
 
 /// The element `out[first + index]`, which belongs to one iteration.
@@ -67,6 +70,8 @@ impl Context {
             depth: 4,
             allows_directives: true,
             allows_atomics: true,
+            is_on_device: false,
+            scratch: None,
         }
     }
 
@@ -119,7 +124,11 @@ impl Generator {
         let variable =
             Variable { name: self.fresh_name("v"), ty, wraps, length, right: Right::Own };
         let (name, value) = (&variable.name, variable.fit(&self.expression(context)));
+        let is_variable_length = context.is_on_device && self.one_in(4);
         self.line(match length {
+            Some(length) if is_variable_length => format!(
+                "{ty} {name}[{length} + in[0] * 0]; for (int e = 0; e < {length}; e++) {name}[e] = {value};"
+            ),
             Some(length) => format!("{ty} {name}[{length}] = {{{value}}};"),
             None => format!("{ty} {name} = {value};"),
         });
