@@ -10,6 +10,8 @@ pub fn tests() -> Vec<Trial> {
             ("make with a static library", make),
             ("a shared library shares the program's mapped data", shared_library),
             ("another compiler links after a device link", device_link),
+            ("archives named in the linker's own words", archives_behind_linker_flags),
+            ("an archive member that only device code needs", device_only_member),
             ("a partial link keeps device code", partial_link),
             ("a static program", static_program),
             ("kernels and weak symbols with one name", repeated_names),
@@ -80,6 +82,31 @@ fn device_link() {
         project.shell(&format!("{linker} main.o libvector.a device.o -lm -o program")).succeeds();
         project.simulate("program").prints_ok();
     }
+}
+
+fn archives_behind_linker_flags() {
+    let project = library_project();
+    project.shell("ompcc -c main.c vector.c scale.c && ar rcs libv.a vector.o scale.o").succeeds();
+    for flags in ["-Wl,--whole-archive,libv.a,--no-whole-archive", "-Wl,-L,. -Xlinker -lv"] {
+        project.ompcc(&format!("main.o {flags}")).succeeds();
+        project.simulate("a.out").prints_ok();
+    }
+}
+
+fn device_only_member() {
+    let main = "int on_gpu(void);
+#pragma omp declare variant(on_gpu) match(device = {kind(gpu)})
+int answer(void) { return 1; }
+int main(void) {
+  int x;
+#pragma omp target map(from : x)
+  x = answer();
+  return x;
+}";
+    let folder = Folder::with("main.c", main);
+    folder.write("gpu.c", "int on_gpu(void) { return 42; }\n#pragma omp declare target(on_gpu)\n");
+    folder.shell("ompcc -c gpu.c && ar rcs libgpu.a gpu.o && ompcc main.c -L. -lgpu").succeeds();
+    folder.simulate("a.out").exits_with(42);
 }
 
 fn partial_link() {
@@ -154,6 +181,7 @@ fn script(folder: &Folder, name: &str, arguments: &str) {
 }
 
 fn packages() {
+    const EVERYWHERE: [&str; 4] = ["libc.so", "libm.so", "libgcc_s.so", "ld-linux"];
     let folder = Folder::with("a.c", PROGRAM);
     script(&folder, "package", "dist");
     let installs = [
@@ -163,7 +191,10 @@ fn packages() {
     ];
     for (install, prefix) in installs {
         folder.shell(install).succeeds();
-        folder.shell(&format!("ldd {prefix}/bin/ompcc")).succeeds().never_says("LLVM");
+        let needed = folder.shell(&format!("objdump -p {prefix}/bin/ompcc | grep NEEDED"));
+        let is_everywhere = |line: &str| EVERYWHERE.iter().any(|name| line.contains(name));
+        let needed = needed.succeeds();
+        assert!(needed.stdout.lines().all(is_everywhere), "{needed}");
         folder.shell(&format!("{prefix}/bin/ompcc a.c --emit=ptx")).succeeds().says(".entry");
         folder.shell(&format!("{prefix}/bin/ompcc run a.c")).prints_ok();
         folder

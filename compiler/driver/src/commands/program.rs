@@ -4,7 +4,7 @@ use super::host_build::HostBuild;
 use crate::cli::Input;
 use crate::compile::{Images, Session};
 use crate::failure::Result;
-use crate::link::{Members, RUNTIME, Unit};
+use crate::link::{Members, RUNTIME};
 use crate::system::{HostCompiler, Permissions, Scratch};
 use std::path::PathBuf;
 use std::process::Command;
@@ -47,7 +47,7 @@ pub fn link(
     let is_relocatable = is_device_link || is_partial;
     let mut linker = if is_relocatable { host.partial_link() } else { host.command() };
 
-    let (mut compiled, mut units) = (vec![], vec![]);
+    let mut compiled = vec![];
     for input in &inputs {
         match input {
             Input::Binary(_) | Input::LinkFlag(_) if is_device_link => {}
@@ -56,14 +56,12 @@ pub fn link(
                 let (object, unit) = host_build.start(input, output)?;
                 linker.arg(&object);
                 compiled.push(object);
-                units.extend(unit);
+                unit.into_iter().for_each(|unit| members.add_unit(unit));
             }
         }
     }
     if !is_partial {
-        let images =
-            if product == Product::Simulated { Images::ForSimulator } else { Images::Complete };
-        linker.args(device_objects(&mut host_build, &mut members, compiled, units, images)?);
+        linker.args(device_objects(&mut host_build, &mut members, compiled, product)?);
     }
     if !is_relocatable {
         add_runtime_flags(&mut linker, &inputs);
@@ -82,20 +80,21 @@ fn device_objects(
     host_build: &mut HostBuild,
     members: &mut Members,
     mut compiled: Vec<PathBuf>,
-    mut units: Vec<Unit>,
-    images: Images,
+    product: Product,
 ) -> Result<Vec<PathBuf>> {
     let (session, scratch) = (host_build.session, host_build.scratch);
     let mut await_objects = |members: &mut Members| {
         host_build.jobs.finish()?;
-        compiled.drain(..).try_for_each(|object| members.add_symbols_of(&object))
+        compiled.drain(..).try_for_each(|object| members.add_object(&object))
     };
     if members.has_optional_units() {
         await_objects(members)?;
     }
-    units.extend(members.units());
+    let units = members.units();
     let mut objects = vec![];
     if !units.is_empty() {
+        let images =
+            if product == Product::Simulated { Images::ForSimulator } else { Images::Complete };
         objects.push(scratch.write("device-code.o", &session.bundle(units, images)?)?);
     }
     await_objects(members)?;

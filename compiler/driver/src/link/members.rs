@@ -1,22 +1,25 @@
 //! The objects that a link line reaches, directly or inside archives, and which of them the
 //! linker will take. Only those may contribute device code.
 
+use super::line::LinkLine;
 use super::section::{self, Unit, corrupt};
+use super::units::definitions;
 use crate::cli::Input;
 use crate::codes;
 use crate::failure::{Failure, Result};
+use crate::queries::missing_from;
 use object::read::archive::ArchiveFile;
 use object::{FileKind, Object, ObjectKind, ObjectSection, ObjectSymbol, ReadCache, ReadRef};
+use ompcc_ir::Linkage;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fs::File;
-use std::path::{Path, PathBuf};
-
-/// Where `cmake --install` and `make install` put libraries; searched after `-L`.
-const LIBRARY_FOLDERS: [&str; 4] = ["/usr/local/lib", "/usr/local/lib64", "/usr/lib", "/usr/lib64"];
+use std::path::Path;
 
 #[derive(Default)]
 pub struct Members {
+    /// The sources come first.
     members: Vec<Member>,
+    source_count: usize,
 }
 
 #[derive(Default)]
@@ -28,45 +31,31 @@ struct Member {
     units: Vec<Unit>,
 }
 
-/// What the flags so far say about the next library.
-#[derive(Clone, Copy, Default)]
-struct Mode {
-    whole_archive: bool,
-    static_only: bool,
-}
-
 impl Members {
     /// Reads the objects and libraries among `inputs`. With `whole_archives`, every member counts.
     pub fn read(inputs: &[Input], whole_archives: bool) -> Result<Members> {
-        let flags = || {
-            inputs.iter().filter_map(|input| {
-                if let Input::LinkFlag(flag) = input { Some(flag) } else { None }
-            })
-        };
-        let folders = library_folders(flags());
-        let mut mode =
-            Mode { static_only: flags().any(|flag| flag == "-static"), whole_archive: false };
+        let line = LinkLine::read(inputs);
+        let required = line.required.iter().map(String::as_str).chain(["main"]);
+        let undefined = required.map(|name| name.as_bytes().into()).collect();
         let mut members = Members::default();
-        members.require("main");
-        for input in inputs {
-            let path = match input {
-                Input::Binary(path) => Some(PathBuf::from(path)),
-                Input::LinkFlag(flag) => members.follow_flag(flag, &mut mode, &folders),
-                Input::Source(_) | Input::Assembly { .. } => None,
-            };
-            if let Some(path) = path {
-                members.add_file(&path, !mode.whole_archive && !whole_archives)?;
-            }
+        members.members.push(Member { undefined, ..Member::default() });
+        for file in &line.files {
+            members.add_file(&file.path, !file.is_whole && !whole_archives)?;
         }
         Ok(members)
     }
 
-    /// Adds the symbols of an object just compiled, whose unit the caller has already.
-    pub fn add_symbols_of(&mut self, path: &Path) -> Result<()> {
-        let first = self.members.len();
-        self.add_file(path, false)?;
-        self.members[first..].iter_mut().for_each(|member| member.units.clear());
-        Ok(())
+    /// Adds the device code of a source that is compiled in this run.
+    pub fn add_unit(&mut self, unit: Unit) {
+        let mut member = Member::default();
+        member.add_unit(unit);
+        self.members.insert(self.source_count, member);
+        self.source_count += 1;
+    }
+
+    /// Adds the symbols of an object that was compiled in this run, and so carries no IR.
+    pub fn add_object(&mut self, path: &Path) -> Result<()> {
+        self.add_file(path, false)
     }
 
     /// Whether [`Members::units`] depends on which symbols the other objects need.
@@ -122,37 +111,6 @@ impl Members {
             .collect()
     }
 
-    /// Gives the library that `flag` names, if it names one that can be found.
-    fn follow_flag(&mut self, flag: &str, mode: &mut Mode, folders: &[PathBuf]) -> Option<PathBuf> {
-        for word in flag.split(',') {
-            match word {
-                "--whole-archive" | "--no-whole-archive" => {
-                    mode.whole_archive = word == "--whole-archive"
-                }
-                "-Bstatic" | "-Bdynamic" => mode.static_only = word == "-Bstatic",
-                _ => word
-                    .strip_prefix("--undefined=")
-                    .or(word.strip_prefix("-u"))
-                    .into_iter()
-                    .for_each(|name| self.require(name)),
-            }
-        }
-        let name = flag.strip_prefix("-l")?;
-        let files = match name.strip_prefix(':') {
-            Some(exact) => vec![exact.into()],
-            None if mode.static_only => vec![format!("lib{name}.a")],
-            None => vec![format!("lib{name}.so"), format!("lib{name}.a")],
-        };
-        folders
-            .iter()
-            .flat_map(|folder| files.iter().map(|file| folder.join(file)))
-            .find(|path| path.is_file())
-    }
-
-    fn require(&mut self, name: &str) {
-        self.members.push(Member { undefined: vec![name.as_bytes().into()], ..Member::default() });
-    }
-
     fn add_file(&mut self, path: &Path, archives_are_optional: bool) -> Result<()> {
         let name = path.display().to_string();
         let data = open(path)?;
@@ -197,9 +155,19 @@ impl Member {
             }
         }
         if let Some(section) = file.section_by_name(section::NAME).filter(|_| !is_shared) {
-            member.units = section::read(section.data().map_err(|_| corrupt(name))?, name)?;
+            let units = section::read(section.data().map_err(|_| corrupt(name))?, name)?;
+            units.into_iter().for_each(|unit| member.add_unit(unit));
         }
         Ok(member)
+    }
+
+    /// Device code may need a member that host code does not. The prefix keeps their names apart.
+    fn add_unit(&mut self, unit: Unit) {
+        let on_device = |name| Box::from(format!("device {name}").as_bytes());
+        let exported = definitions(&unit.module).filter(|it| it.linkage != Linkage::Internal);
+        self.defined.extend(exported.map(|it| on_device(it.name)));
+        self.undefined.extend(missing_from(&unit.module).into_iter().map(on_device));
+        self.units.push(unit);
     }
 }
 
@@ -208,11 +176,4 @@ fn open(path: &Path) -> Result<ReadCache<File>> {
         Failure::new(codes::UNREADABLE_INPUT, format!("cannot read '{}': {error}", path.display()))
     };
     File::open(path).map(ReadCache::new).map_err(unreadable)
-}
-
-fn library_folders<'a>(flags: impl Iterator<Item = &'a String>) -> Vec<PathBuf> {
-    let stated = flags.filter_map(|flag| flag.strip_prefix("-L")).map(PathBuf::from);
-    let variable = std::env::var_os("LIBRARY_PATH");
-    let from_environment = variable.iter().flat_map(std::env::split_paths);
-    stated.chain(from_environment).chain(LIBRARY_FOLDERS.map(PathBuf::from)).collect()
 }

@@ -2,6 +2,7 @@
 //! comes out, and the object that hands its code to the runtime.
 
 mod bundle_object;
+mod line;
 mod members;
 mod section;
 mod units;

@@ -14,9 +14,9 @@ pub struct Linked {
 }
 
 #[derive(Clone, Copy)]
-struct Definition {
-    name: Symbol,
-    linkage: Linkage,
+pub(super) struct Definition {
+    pub name: Symbol,
+    pub linkage: Linkage,
     span: Span,
 }
 
@@ -99,7 +99,7 @@ fn claim_names(
 }
 
 /// A kernel belongs to its own file, though the host can find it.
-fn definitions(unit: &Module) -> impl Iterator<Item = Definition> {
+pub(super) fn definitions(unit: &Module) -> impl Iterator<Item = Definition> {
     let functions = unit.functions.values().map(|function| Definition {
         name: function.name,
         linkage: if function.kernel.is_some() { Linkage::Internal } else { function.linkage },
