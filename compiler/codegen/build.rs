@@ -1,5 +1,7 @@
 //! Links the parts of LLVM that the two GPU back ends need, statically.
 
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is no stage")]
+
 use std::{env, path::Path, process::Command};
 
 /// Nothing here runs code, but dropping one of inkwell's modules names the execution engine.

@@ -7,14 +7,18 @@ mod builds;
 mod checker;
 mod code_objects;
 mod command_line;
+mod course;
 mod diagnostics;
+mod documents;
 mod driver_api;
+mod explain;
 mod fuzz;
 mod generated;
 mod golden;
 mod layouts;
 mod limits;
 mod mishaps;
+mod page;
 mod programs;
 mod reductions;
 mod runtime;
@@ -32,6 +36,10 @@ fn main() -> ExitCode {
         limits::tests(),
         builds::tests(),
         diagnostics::tests(),
+        explain::tests(),
+        page::tests(),
+        course::tests(),
+        documents::tests(),
         golden::tests(),
         structure::tests(),
         programs::tests(),

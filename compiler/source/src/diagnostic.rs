@@ -1,3 +1,5 @@
+//! What a stage has to say about the source, as data for the driver to show.
+
 use crate::{Span, Symbol};
 use serde::{Deserialize, Serialize};
 use std::fmt;

@@ -1,3 +1,5 @@
+//! Places in the source.
+
 use crate::Symbol;
 use serde::{Deserialize, Serialize};
 use std::fmt;

@@ -44,6 +44,7 @@ fn kinds(tokens: &[Token]) -> Vec<TokenKind> {
 }
 
 #[test]
+#[expect(clippy::disallowed_methods, reason = "the test is no stage")]
 fn mutants_never_panic_and_valid_ones_survive_printing() {
     let rounds = std::env::var("TEST_ROUNDS").map_or(4000, |it| it.parse().unwrap());
     let mut valid = 0;
