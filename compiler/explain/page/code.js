@@ -27,8 +27,24 @@ function showCode(target) {
   GENERATED_PANES.forEach(showListing);
   showSource(code.file);
   showFacts(target.sections);
-  choose(code.chosen ?? target.sections[0]?.place);
+  choose(code.chosen ?? firstChoice(target));
 }
+
+/** The line of the first kernel that became the most instructions. Its directive would mark nearly all. */
+function firstChoice({ sections, listings }) {
+  const first = sections.find((section) => section.isKernel);
+  const counts = new Map();
+  for (const [, place] of listings.assembly) {
+    if (first && place && sectionAround(place) === first && place[1] > first.place[1]) {
+      counts.set(keyOf(place), (counts.get(keyOf(place)) ?? 0) + 1);
+    }
+  }
+  const [busiest] = [...counts].sort((one, other) => other[1] - one[1]);
+  return busiest ? placeOf(busiest[0]) : first?.place;
+}
+
+const sectionAround = ([file, line]) =>
+  code.target.sections.findLast(({ place }) => place[0] === file && place[1] <= line);
 
 function highlighted(text, tokens) {
   const parts = [];
@@ -134,7 +150,7 @@ function choose(place, stillPane) {
     byId(pane).querySelector(".count").textContent = `${count} from line ${place[1]}`;
   }
   ["source", ...GENERATED_PANES].filter((pane) => pane !== stillPane).forEach(reveal);
-  const section = byId("facts").querySelector(`article[data-key="${key}"]`);
+  const section = byId("facts").querySelector(`article[data-key="${keyOf(sectionAround(place)?.place)}"]`);
   if (section && stillPane !== "facts") section.parentNode.scrollTop = section.offsetTop;
 }
 

@@ -31,8 +31,11 @@ impl Files {
         (self.index(span.file.as_str()), span.start.line)
     }
 
+    /// In generated code, a name's quotation marks have become apostrophes.
     fn index(&mut self, name: &str) -> usize {
-        self.0.get_index_of(name).unwrap_or_else(|| self.0.insert_full(name.into()).0)
+        let respelled = || self.0.iter().position(|known| known.replace('"', "'") == name);
+        let known = self.0.get_index_of(name).or_else(respelled);
+        known.unwrap_or_else(|| self.0.insert_full(name.into()).0)
     }
 }
 

@@ -100,6 +100,7 @@ fn section(section: &Section, files: &mut Files) -> Value {
         "place": files.place(section.span),
         "directive": section.directive,
         "function": section.function,
+        "isKernel": section.kernel.is_some(),
         "remarks": section.remarks.iter().map(|it| remark(it, files)).collect::<Value>(),
     })
 }
