@@ -1,6 +1,6 @@
 //! A C file that is a test, with its settings in `// key: value` comments at the top.
 
-use crate::{Run, repository};
+use crate::{Folder, Run, repository};
 use std::fs;
 use std::path::PathBuf;
 
@@ -53,5 +53,26 @@ impl Case {
     pub fn compile(&self, flags: &str) -> Run {
         let ompcc = Run::ompcc(self.path.parent().unwrap()).arg(self.path.file_name().unwrap());
         ompcc.words(flags).words(&self.words("flags").join(" "))
+    }
+
+    /// A new folder, with what `flags` make of this file under the name `output`.
+    #[track_caller]
+    pub fn build(&self, flags: &str, output: &str) -> Folder {
+        let folder = Folder::default();
+        self.compile(flags).arg("-o").arg(folder.path(output)).succeeds();
+        folder
+    }
+
+    /// The architectures that it states, or else `usual`.
+    pub fn archs<'a>(&'a self, usual: &[&'a str]) -> Vec<&'a str> {
+        let stated = self.words("arch");
+        if stated.is_empty() { usual.into() } else { stated }
+    }
+
+    /// Gives its program the variables and arguments that it states.
+    pub fn prepare(&self, program: Run) -> Run {
+        let variables = self.words("env").into_iter().map(|it| it.split_once('=').unwrap());
+        let program = variables.fold(program, |program, (name, value)| program.env(name, value));
+        program.words(&self.words("args").join(" "))
     }
 }

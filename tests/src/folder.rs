@@ -76,6 +76,11 @@ impl Folder {
         self.simulate(program).env("OMPCC_DEVICE", "cuda").env("LD_LIBRARY_PATH", self.root())
     }
 
+    /// One of its own programs, with offloading disabled.
+    pub fn on_host(&self, program: &str) -> Run {
+        Run::new(self.path(program), self.root()).env("OMP_TARGET_OFFLOAD", "disabled")
+    }
+
     /// One of its own programs, on the simulator.
     pub fn simulate(&self, program: &str) -> Run {
         Run::new(self.path(program), self.root())

@@ -4,7 +4,7 @@
 use crate::programs::all_programs;
 use libtest_mimic::Trial;
 use object::{Object, ObjectSymbol};
-use ompcc_tests::{Case, Folder, Run, test, test_needing, tool};
+use ompcc_tests::{Case, Run, test, test_needing, tool};
 
 const PTX_OF_KERNELS: &[(&str, &str)] = &[("sm_75", "-O0"), ("sm_90", "-O2"), ("sm_120", "-O2")];
 const CODE_OBJECTS_OF_KERNELS: &[(&str, &str)] =
@@ -28,22 +28,14 @@ pub fn tests() -> Vec<Trial> {
 
 /// Without `-c`, ptxas also refuses any unresolved symbol.
 fn ptxas_accepts(case: &Case, arch: &str, level: &str) {
-    let folder = Folder::default();
-    case.compile(&format!("{level} --offload-arch={arch}"))
-        .arg("-o")
-        .arg(folder.path("k.ptx"))
-        .succeeds();
+    let folder = case.build(&format!("{level} --offload-arch={arch}"), "k.ptx");
     Run::new(tool("ptxas"), folder.root())
         .words(&format!("-O1 -arch={arch} k.ptx -o k.cubin"))
         .succeeds();
 }
 
 fn code_object_is_complete(case: &Case, arch: &str, level: &str) {
-    let folder = Folder::default();
-    case.compile(&format!("{level} --offload-arch={arch}"))
-        .arg("-o")
-        .arg(folder.path("k.hsaco"))
-        .succeeds();
+    let folder = case.build(&format!("{level} --offload-arch={arch}"), "k.hsaco");
     let bytes = folder.read("k.hsaco");
     let file = object::File::parse(&*bytes).unwrap();
     assert_eq!(file.kind(), object::ObjectKind::Dynamic);

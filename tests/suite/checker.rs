@@ -5,7 +5,7 @@
 
 use crate::programs::all_programs;
 use libtest_mimic::Trial;
-use ompcc_tests::{Case, Finished, Folder, cases, test};
+use ompcc_tests::{Case, Finished, cases, test};
 
 const ARCHS: [&str; 2] = ["sm_90", "gfx942"];
 
@@ -30,10 +30,9 @@ pub fn tests() -> Vec<Trial> {
 }
 
 fn runs(case: &Case, level: &str) -> Vec<Finished> {
-    let (folder, stated) = (Folder::default(), case.words("arch"));
-    let archs = if stated.is_empty() { &ARCHS[..] } else { &stated };
-    let build = case.compile(&format!("--check {level} --offload-arch={}", archs.join(",")));
-    build.words("-lm -o").arg(folder.path("program")).succeeds();
+    let archs = case.archs(&ARCHS);
+    let flags = format!("--check {level} --offload-arch={} -lm", archs.join(","));
+    let folder = case.build(&flags, "program");
     archs
         .iter()
         .map(|arch| folder.simulate("program").env("OMPCC_SIM_ARCH", arch).finish())
@@ -91,9 +90,8 @@ fn reports(stderr: &str) -> Vec<String> {
 /// Takes the fences out of the PTX that a program carries, leaving every other byte in its place.
 fn reduction_needs_its_fences() {
     const FENCE: &[u8] = b"fence.acq_rel.gpu;";
-    let folder = Folder::default();
-    let build = Case::read("programs/kernels/dot.c").compile("--check --offload-arch=sm_90 -lm -o");
-    build.arg(folder.path("program")).succeeds();
+    let dot = Case::read("programs/kernels/dot.c");
+    let folder = dot.build("--check --offload-arch=sm_90 -lm", "program");
     folder.simulate("program").prints_ok();
     let mut program = folder.read("program");
     while let Some(start) = program.windows(FENCE.len()).position(|bytes| bytes == FENCE) {

@@ -14,7 +14,7 @@
 //! | `// unchecked: reason` | It does on purpose what `--check` reports. |
 
 use libtest_mimic::Trial;
-use ompcc_tests::{Case, Folder, Run, cases, files_in, test};
+use ompcc_tests::{Case, Run, cases, files_in, test};
 
 const USUAL_ARCHS: &[&str] = &["sm_90", "gfx942"];
 const EVERY_KIND_OF_ARCH: &[&str] = &["sm_75", "sm_90", "gfx942", "gfx1100"];
@@ -44,26 +44,18 @@ pub fn all_programs() -> Vec<Case> {
 
 /// One build holds every architecture, so the host's half is compiled once.
 fn check(case: &Case, flags: &str, area_archs: &[&str], also_on_host: bool) {
-    let stated_archs = case.words("arch");
-    let archs = if stated_archs.is_empty() { area_archs } else { &stated_archs };
-    let folder = Folder::default();
-    let build = case.compile(&format!("{flags} --offload-arch={}", archs.join(",")));
-    build.words("-lm -o").arg(folder.path("program")).succeeds();
+    let archs = case.archs(area_archs);
+    let folder = case.build(&format!("{flags} --offload-arch={} -lm", archs.join(",")), "program");
     for arch in archs {
         run(case, folder.simulate("program").env("OMPCC_SIM_ARCH", arch));
     }
     if also_on_host {
-        run(
-            case,
-            Run::new(folder.path("program"), folder.root()).env("OMP_TARGET_OFFLOAD", "disabled"),
-        );
+        run(case, folder.on_host("program"));
     }
 }
 
 fn run(case: &Case, program: Run) {
-    let variables = case.words("env").into_iter().map(|setting| setting.split_once('=').unwrap());
-    let program = variables.fold(program, |program, (name, value)| program.env(name, value));
-    let program = program.words(&case.words("args").join(" "));
+    let program = case.prepare(program);
     let failures = case.settings("fails");
     let finished = if failures.is_empty() { program.prints_ok() } else { program.finish() };
     assert_eq!(finished.status == 0, failures.is_empty(), "{finished}");

@@ -33,21 +33,14 @@ fn scenarios() {
 
 /// Unlike the simulator, the stand-in finishes no work until something waits for it.
 fn through_cuda(name: &str) {
-    let (case, folder) = (Case::read(&format!("programs/mapping/{name}.c")), Folder::default());
-    case.compile("").arg("-o").arg(folder.path("program")).succeeds();
-    let settings = case.words("env").into_iter().filter_map(|setting| setting.split_once('='));
-    let run = folder.on_stand_in("program");
-    settings.fold(run, |run, (name, value)| run.env(name, value)).prints_ok();
+    let case = Case::read(&format!("programs/mapping/{name}.c"));
+    let folder = case.build("", "program");
+    case.prepare(folder.on_stand_in("program")).prints_ok();
 }
 
 fn host_versions_under_clang() {
-    let (case, folder) = (Case::read("programs/mapping/host_versions.c"), Folder::default());
-    case.compile("")
-        .arg("-o")
-        .arg(folder.path("program"))
-        .env("OMPCC_HOST_CC", "clang-22")
-        .succeeds();
-    folder.simulate("program").env("OMP_TARGET_OFFLOAD", "disabled").prints_ok();
+    let case = Case::read("programs/mapping/host_versions.c");
+    case.build("--host-cc=clang-22", "program").on_host("program").prints_ok();
 }
 
 fn on_simulator(folder: &Folder, arguments: &str) -> Run {
