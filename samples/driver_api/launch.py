@@ -33,6 +33,10 @@ def main() -> None:
     # Any grid will do, and any block size within the manifest's limits.
     blocks = int(sys.argv[1]) if sys.argv[1:] else 64
     threads = int(sys.argv[2]) if sys.argv[2:] else kernel["preferred_threads"]
+    least, most = kernel["min_threads"], kernel["max_threads"]
+    step = kernel["threads_multiple"]
+    if not least <= threads <= most or threads % step:
+        sys.exit(f"a block must have {least} to {most} threads, in steps of {step}")
     function = load(kernel)
 
     total = upload(bytes(8))

@@ -27,13 +27,13 @@ fn built(flags: &str) -> Folder {
 
 fn any_grid(flags: &str) {
     let folder = built(flags);
-    for grid in ["", "1 1", "3 37", "1500 32"] {
+    for grid in ["", "1 32", "3 96", "1500 32"] {
         launcher(&folder).words(grid).prints_ok();
     }
 }
 
 fn too_large_a_block() {
-    launcher(&built("")).words("1 2048").exits_with(1).says("invalid argument");
+    launcher(&built("")).words("1 2048").exits_with(1).says("a block must have");
 }
 
 fn launcher(folder: &Folder) -> ompcc_tests::Run {
