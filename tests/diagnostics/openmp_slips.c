@@ -42,3 +42,11 @@ int guarded_by_a_wrapper(void *lock) {
   }
   return count;
 }
+
+void never_converges(void) {
+  double change = 1;
+  while (change > 1e-6) {
+#pragma omp target
+    change /= 2; // warning: W0501 'change'
+  }
+}

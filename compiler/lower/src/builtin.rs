@@ -21,6 +21,10 @@ impl Lowering<'_> {
             Builtin::FloatBits => Rvalue::Scalar(self.reinterpret(operands[0], memory_type(ty))),
             Builtin::Alloca => Rvalue::Scalar(self.alloca(operands[0])),
             Builtin::VaArg => self.next_variadic(operands[0], ty),
+            Builtin::Cleanup => {
+                self.call_on_leaving(operands[0], operands[1]);
+                Rvalue::Void
+            }
             Builtin::VaStart => {
                 self.start_variadic(operands[0]);
                 Rvalue::Void

@@ -3,7 +3,7 @@
 use crate::condition::without_round_trip;
 use crate::context::{Lowering, Rvalue, placeholder};
 use crate::place::Place;
-use crate::types::{is_supported, memory_type, value_type};
+use crate::types::{Shape, is_supported, memory_type, shape, value_type};
 use ompcc_ir::Operand;
 use ompcc_sema::hir::{Expr, ExprKind, LocalId, Node, Stmt, Update};
 use ompcc_sema::types::Type;
@@ -190,7 +190,10 @@ impl Lowering<'_> {
             lowering.statement_sequence(statements);
             match value {
                 // The value may lie in an array that is about to be freed.
-                Some(value) if value.ty.is_record() && lowering.scopes.position() != start => {
+                Some(value)
+                    if shape(&value.ty) == Shape::Aggregate
+                        && lowering.scopes.position() != start =>
+                {
                     Rvalue::Aggregate(lowering.fresh_copy(value))
                 }
                 Some(value) => lowering.value(value),

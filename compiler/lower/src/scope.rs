@@ -53,6 +53,10 @@ enum Release {
         address: Operand,
         size: Operand,
     },
+    Cleanup {
+        function: Operand,
+        address: Operand,
+    },
     /// The blocks on `list` that are newer than `mark`.
     Allocas {
         list: Operand,
@@ -213,6 +217,10 @@ impl Lowering<'_> {
         self.builder.call_for(ir::Type::Pointer, Operand::symbol("__ompcc_alloca"), &[list, size])
     }
 
+    pub(crate) fn call_on_leaving(&mut self, function: Operand, address: Operand) {
+        self.scopes.raise_fence(Release::Cleanup { function, address });
+    }
+
     /// In bytes, as an `I64`. An incomplete type has none.
     pub(crate) fn size_of(&mut self, ty: &Type) -> Operand {
         match ty.size() {
@@ -233,12 +241,16 @@ impl Lowering<'_> {
     pub(crate) fn release(&mut self, from: Position, to: Position) {
         let left = self.scopes.outward(from).take_while(|position| *position != to);
         for fence in left.filter_map(|position| position.0) {
-            let (function, arguments) = match self.scopes.fences[fence].on_leaving {
-                Release::Nothing => continue,
-                Release::Storage { address, size } => ("__kmpc_free_shared", [address, size]),
-                Release::Allocas { list, mark } => ("__ompcc_free_allocas", [list, mark]),
-            };
-            self.builder.call(Operand::symbol(function), &arguments);
+            match self.scopes.fences[fence].on_leaving {
+                Release::Nothing => {}
+                Release::Storage { address, size } => {
+                    self.builder.call(Operand::symbol("__kmpc_free_shared"), &[address, size])
+                }
+                Release::Cleanup { function, address } => self.builder.call(function, &[address]),
+                Release::Allocas { list, mark } => {
+                    self.builder.call(Operand::symbol("__ompcc_free_allocas"), &[list, mark])
+                }
+            }
         }
     }
 }

@@ -50,7 +50,7 @@ pub(crate) fn integer_type(bytes: u64) -> ir::Type {
 
 /// Whether a GPU can compute with values of this type.
 pub(crate) fn is_supported(ty: &Type) -> bool {
-    !ty.is_vector() && ty.float_format().is_none_or(|format| format <= FloatKind::Double)
+    ty.float_format().is_none_or(|format| format <= FloatKind::Double)
 }
 
 /// The wider formats are refused, so any type will do for them.

@@ -13,7 +13,7 @@ typedef struct later later;
 struct later { later *self; int value; };
 struct fields { unsigned narrow : 31, full : 32; };
 
-static old_style(letter, ratio, count) char letter; float ratio; { return letter + ratio * count; }
+static int old_style(letter, ratio, count) char letter; float ratio; int count; { return letter + ratio * count; }
 static double unprototyped();
 int strlen(char *);
 int strcmp();

@@ -3,7 +3,6 @@
 use super::{Checked, Checker, host_only};
 use crate::types::{Array, FloatKind, IntegerKind, Length, Type, TypeKind};
 use crate::{GlobalAttributes, codes};
-use ompcc_source::Span;
 use ompcc_syntax::ast;
 use std::sync::Arc;
 
@@ -17,7 +16,7 @@ pub(super) struct Attributes {
     pub alignment: Option<u64>,
     pub is_packed: bool,
     pub is_gnu_inline: bool,
-    pub cleanup: Option<Span>,
+    pub cleanup: Option<ast::Expr>,
     pub global: GlobalAttributes,
 }
 
@@ -37,7 +36,7 @@ impl Checker<'_> {
                 ("packed", _) => found.is_packed = true,
                 ("mode", Some(mode)) => *base = with_mode(base, mode)?,
                 ("vector_size", Some(size)) => *base = self.vector(base, size)?,
-                ("cleanup", _) => found.cleanup = Some(span),
+                ("cleanup", Some(function)) => found.cleanup = Some(function.clone()),
                 ("gnu_inline", _) => found.is_gnu_inline = true,
                 ("always_inline", _) => found.global.is_always_inline = true,
                 ("noinline", _) => found.global.is_noinline = true,

@@ -1,6 +1,6 @@
 //! From places to values, and from one type to another (C17 6.3).
 
-use super::{Checked, Checker, unsupported};
+use super::{Checked, Checker, vector};
 use crate::codes;
 use crate::hir::{Expr, ExprKind, Initializer, Part, Variable};
 use crate::types::{IntegerKind, Type, TypeKind};
@@ -50,6 +50,9 @@ impl Checker<'_> {
         if converts(&value.ty, ty) {
             return Ok(value.converted(ty));
         }
+        if vector::are_alike(&value.ty, ty) {
+            return vector::reinterpreted(value, ty);
+        }
         if ty.size().is_none() {
             self.require_complete(ty, value.span)?;
         }
@@ -63,7 +66,7 @@ impl Checker<'_> {
             return Ok(value.converted(ty));
         }
         if (ty.is_vector() || value.ty.is_vector()) && !converts(&value.ty, ty) {
-            return Ok(vector_operation(ty, span));
+            return vector::reinterpreted(value, ty);
         }
         let is_union = ty.as_record().is_some_and(|record| record.is_union);
         if is_union && ty.fields().iter().any(|field| field.ty.matches_unqualified(&value.ty)) {
@@ -131,8 +134,4 @@ pub(super) fn require(value: Expr, accepts: impl Fn(&Type) -> bool, wanted: &str
     }
     let message = format!("expected {wanted}, but this has type '{}'", value.ty);
     Err(codes::INVALID_OPERAND.at(value.span, message).into())
-}
-
-pub(super) fn vector_operation(ty: &Type, span: Span) -> Expr {
-    unsupported("an operation on vectors", ty.unqualified(), span)
 }

@@ -19,6 +19,7 @@ pub(super) enum ZoneKind {
     StructuredBlock,
     StatementExpression,
     VariableSize,
+    Cleanup,
 }
 
 #[derive(Default)]
@@ -128,6 +129,7 @@ fn entering(what: &str, kind: ZoneKind, span: Span) -> Diagnostic {
         }
         ZoneKind::StatementExpression => invalid("a statement expression"),
         ZoneKind::VariableSize => invalid("the scope of a variable-length array"),
+        ZoneKind::Cleanup => invalid("the scope of a variable that has a 'cleanup'"),
     }
 }
 

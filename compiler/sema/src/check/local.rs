@@ -4,9 +4,11 @@ use super::global::{Declared, can_be_constant, type_conflict};
 use super::jumps::ZoneKind;
 use super::scope::Binding;
 use super::specifiers::qualifiers;
-use super::{Checked, Checker, Fault, unsupported};
+use super::{Checked, Checker, Fault, host_only};
 use crate::codes;
-use crate::hir::{self, Expr, ExprKind, Initializer, LocalId, StaticLocal, Stmt, StmtKind};
+use crate::hir::{
+    self, Builtin, Expr, ExprKind, Initializer, LocalId, StaticLocal, Stmt, StmtKind,
+};
 use crate::types::{Qualifiers, Type};
 use ompcc_source::Symbol;
 use ompcc_syntax::ast::{self, Storage, TypeSpecifier};
@@ -156,11 +158,22 @@ impl Checker<'_> {
         local.alignment = ty.alignment().max(declared.attributes.alignment.unwrap_or(1));
         local.ty = ty;
         out.push(Stmt { kind: StmtKind::Declare(id, initializer), span: name.span });
-        if let Some(span) = declared.attributes.cleanup {
-            let refusal = unsupported("the attribute 'cleanup'", Type::VOID, span);
-            out.push(Stmt { kind: StmtKind::Expr(refusal), span });
+        if let Some(function) = &declared.attributes.cleanup {
+            out.extend(self.attempt(|checker| checker.cleanup(id, function)));
         }
         Ok(())
+    }
+
+    fn cleanup(&mut self, id: LocalId, written: &ast::Expr) -> Checked<Stmt> {
+        let (function, span) = (self.value(written)?, written.span);
+        let address = Expr::local(id, self.local(id).ty.clone(), span).address();
+        let call = self.call_pointer(function.clone(), vec![address.clone()], span)?;
+        if !call.ty.is_void() {
+            return Err(host_only("a 'cleanup' function that returns a value", span).into());
+        }
+        self.jumps.enter(ZoneKind::Cleanup);
+        let cleanup = ExprKind::Builtin(Builtin::Cleanup, vec![function, address]);
+        Ok(Stmt { kind: StmtKind::Expr(Expr::new(cleanup, Type::VOID, span)), span })
     }
 
     /// A faulty initialiser spoils the variable only if it was to give an array its length.

@@ -113,7 +113,7 @@ impl Checker<'_> {
     }
 }
 
-fn part_of(
+pub(super) fn part_of(
     base: Expr,
     name: Option<Symbol>,
     offset: u64,
@@ -128,7 +128,7 @@ fn part_of(
     as_place(base).wrapped(|base| ExprKind::Member { base, name, offset, bits }, ty)
 }
 
-fn as_place(expr: Expr) -> Expr {
+pub(super) fn as_place(expr: Expr) -> Expr {
     let ty = expr.ty.clone();
     if expr.is_place() { expr } else { expr.wrapped(ExprKind::Temporary, ty) }
 }

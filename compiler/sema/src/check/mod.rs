@@ -24,6 +24,7 @@ pub(crate) mod scope;
 mod specifiers;
 mod static_data;
 mod stmt;
+mod vector;
 
 pub use function::check_function;
 pub use global::{check_file, check_variable};

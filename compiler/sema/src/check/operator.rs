@@ -1,6 +1,6 @@
 //! The unary, binary, assignment and conditional operators (C17 6.5).
 
-use super::conversion::{promoted, require, truth, value_type, vector_operation};
+use super::conversion::{promoted, require, truth, value_type};
 use super::{Checked, Checker, Fault};
 use crate::codes;
 use crate::hir::{
@@ -40,6 +40,10 @@ impl Checker<'_> {
                 Ok(Expr::unary(UnaryOperator::Not, truth(self.load(operand)?)?)
                     .converted(&Type::INT))
             }
+            UnaryOp::Plus | UnaryOp::Negate | UnaryOp::BitNot if operand.ty.is_vector() => {
+                let value = self.load(operand)?;
+                self.vector_unary(value, |lane| sign_or_complement(operator, lane))
+            }
             UnaryOp::Plus | UnaryOp::Negate | UnaryOp::BitNot => {
                 sign_or_complement(operator, self.load(operand)?)
             }
@@ -55,8 +59,8 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Expr> {
         let (left, right) = (self.load(left)?, self.load(right)?);
-        if let Some(vector) = [&left, &right].into_iter().find(|it| it.ty.is_vector()) {
-            return Ok(vector_operation(&vector.ty, span));
+        if left.ty.is_vector() || right.ty.is_vector() {
+            return self.vector_binary(operator, left, right, span);
         }
         let result = match operation(operator) {
             Operation::Logical(logical) => Expr::logical(logical, truth(left)?, truth(right)?),
@@ -146,7 +150,7 @@ impl Checker<'_> {
         self.check_assignable(&place)?;
         let ty = value_type(&place);
         if ty.is_vector() {
-            return Ok(vector_operation(&ty, span));
+            return self.vector_update(place, written, value, yields_old_value);
         }
         let invalid = || invalid_operands(written, &place, &value, span);
         let Operation::Arithmetic(operator) = operation(written) else { return Err(invalid()) };
@@ -230,9 +234,6 @@ fn has_const_part(ty: &Type) -> bool {
 }
 
 fn sign_or_complement(operator: UnaryOp, value: Expr) -> Checked<Expr> {
-    if value.ty.is_vector() {
-        return Ok(vector_operation(&value.ty, value.span));
-    }
     let value = promoted(require(value, Type::is_arithmetic, "a number")?);
     Ok(match operator {
         UnaryOp::Negate => Expr::unary(UnaryOperator::Negate, value),

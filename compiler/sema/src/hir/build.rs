@@ -169,12 +169,12 @@ impl Expr {
     }
 
     fn is_itself_an_effect(&self) -> bool {
-        use super::Builtin::{Alloca, Trap, Unreachable, VaArg, VaStart};
+        use super::Builtin::{Alloca, Cleanup, Trap, Unreachable, VaArg, VaStart};
         match &self.kind {
             ExprKind::Load(place) => {
                 place.ty.qualifiers.is_volatile || place.ty.qualifiers.is_atomic
             }
-            ExprKind::Builtin(Alloca | Trap | Unreachable | VaArg | VaStart, _)
+            ExprKind::Builtin(Alloca | Cleanup | Trap | Unreachable | VaArg | VaStart, _)
             | ExprKind::Assign { .. }
             | ExprKind::Update(_)
             | ExprKind::Let { .. }

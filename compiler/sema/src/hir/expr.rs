@@ -27,8 +27,8 @@ pub enum ExprKind {
     /// The bytes of a string literal, as many as its type has.
     String(Arc<[u8]>),
     Dereference(Box<Expr>),
-    /// A member of a record, or (with no name) half of a complex number. A path through
-    /// anonymous members is one step.
+    /// A member of a record, or (with no name) a lane of a vector or half of a complex number.
+    /// A path through anonymous members is one step.
     Member {
         base: Box<Expr>,
         name: Option<Symbol>,
@@ -182,6 +182,8 @@ pub enum Builtin {
     FloatBits,
     /// A `size_t` of bytes that last until the function returns.
     Alloca,
+    /// Calls a function with a pointer, on each way out of the enclosing block.
+    Cleanup,
     Trap,
     Unreachable,
     /// These two take a pointer to the 24 bytes of a `va_list`, whose use is the device's own.

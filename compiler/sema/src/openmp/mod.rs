@@ -23,6 +23,7 @@ mod reduction;
 mod region;
 mod scan;
 mod selector;
+mod shared_sums;
 mod sharing;
 mod simple;
 mod target;

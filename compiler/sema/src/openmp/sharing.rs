@@ -162,7 +162,7 @@ impl Checker<'_> {
     }
 
     /// Whether a task would share the variable, and not take a copy (section 5.1.1).
-    fn is_shared_by_team(&self, item: &Item) -> bool {
+    pub(super) fn is_shared_by_team(&self, item: &Item) -> bool {
         let is_static = item.local().is_none_or(|local| self.local(local).is_static());
         let verdict = |outer: &Enclosing| {
             let starts_team = |leaf| outer.directive.has_leaf(leaf);

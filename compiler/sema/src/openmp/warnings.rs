@@ -1,12 +1,11 @@
-//! Warnings about the classic slips, each only where the program is all but certainly wrong.
+//! Warnings about the classic slips in mapping, each only where the program is all but certainly wrong.
 
-use super::codes::{BARE_POINTER_MAP, MISSING_REDUCTION, NOT_COPIED_BACK, UNDECLARED_GLOBAL};
-use super::sharing::{self, Sharing};
-use super::{Capture, Construct, Item, Map, Passing, Private, Reason, Root, build, locator};
+use super::codes::{BARE_POINTER_MAP, NOT_COPIED_BACK, UNDECLARED_GLOBAL};
+use super::{Capture, Construct, Item, Map, Passing, Reason, Root, build, locator, sharing};
 use crate::check::Checker;
-use crate::hir::{BinaryOperator, Expr, ExprKind, Node, Stmt, StmtKind, Uses, Variable};
+use crate::hir::{Expr, ExprKind, Node, Stmt, StmtKind, Uses, Variable};
 use ompcc_source::Span;
-use ompcc_syntax::ast::{self, ClauseKind, Directive, DirectiveKind};
+use ompcc_syntax::ast::{self, ClauseKind, Directive};
 
 /// A change that a target region makes to its own copy of a scalar.
 pub struct LostWrite {
@@ -16,49 +15,6 @@ pub struct LostWrite {
 }
 
 impl Checker<'_> {
-    /// `sum += x` in every thread, on one shared variable.
-    pub(super) fn warn_of_shared_sums(
-        &mut self,
-        sharing: &Sharing,
-        body: &Stmt,
-        uses: &Uses,
-        privates: &[Private],
-    ) {
-        use DirectiveKind::{Parallel, Target, Teams};
-        let directive = sharing.directive;
-        let is_on_device = directive.has_leaf(Target) || self.openmp.target().is_some();
-        let is_alone = |kind| directive.clause(kind).is_some_and(|it| self.is_one(it));
-        let is_concurrent = (directive.has_leaf(Parallel)
-            && !is_alone(ClauseKind::NumThreads)
-            && !is_alone(ClauseKind::ThreadLimit))
-            || (directive.has_leaf(Teams) && !is_alone(ClauseKind::NumTeams));
-        if !is_on_device || !is_concurrent || self.synchronises(directive, body, uses) {
-            return;
-        }
-        for (variable, span, operator) in unconditional_updates(body) {
-            let is_own = matches!(variable, Variable::Local(id) if uses.declared.contains(&id))
-                || privates.iter().any(|it| it.item.variable == variable)
-                || sharing
-                    .find(variable, &[ClauseKind::Reduction, ClauseKind::Lastprivate])
-                    .is_some();
-            if !is_own {
-                let name = self.item(variable, span).name;
-                let warning = MISSING_REDUCTION
-                    .at(
-                        span,
-                        format!("many threads update '{name}' at once, so updates will be lost"),
-                    )
-                    .label(directive.name_span, "its iterations run in parallel")
-                    .help(format!("add 'reduction({operator}: {name})'"));
-                self.report(warning);
-            }
-        }
-    }
-
-    fn is_one(&self, clause: &ast::Clause) -> bool {
-        matches!(&clause.arguments[..], [value] if super::selector::score_of(value) == Some(1))
-    }
-
     /// `map(p)` copies the pointer, where `map(p[0:n])` was meant.
     pub(super) fn warn_of_bare_pointers(
         &mut self,
@@ -182,38 +138,6 @@ impl Checker<'_> {
     }
 }
 
-/// The sums and products that every iteration adds to, outside any construct that could guard them.
-fn unconditional_updates(stmt: &Stmt) -> Vec<(Variable, Span, &'static str)> {
-    match &stmt.kind {
-        StmtKind::Expr(expr) => accumulation(expr).into_iter().collect(),
-        StmtKind::Block(stmts) => stmts.iter().flat_map(unconditional_updates).collect(),
-        StmtKind::For(inner) => unconditional_updates(&inner.body),
-        _ => vec![],
-    }
-}
-
-fn accumulation(expr: &Expr) -> Option<(Variable, Span, &'static str)> {
-    let (place, operator) = match &expr.without_conversions().kind {
-        ExprKind::Update(update) => (&update.place, update.operator),
-        ExprKind::Assign { place, value } => match &value.without_conversions().kind {
-            ExprKind::Binary(operator, left, _) if left.as_variable() == place.as_variable() => {
-                (&**place, *operator)
-            }
-            _ => return None,
-        },
-        _ => return None,
-    };
-    let sign = match operator {
-        BinaryOperator::Add | BinaryOperator::Subtract => "+",
-        BinaryOperator::Multiply => "*",
-        _ => return None,
-    };
-    place
-        .as_variable()
-        .filter(|_| !place.ty.qualifiers.is_atomic)
-        .map(|variable| (variable, expr.span, sign))
-}
-
 fn dereference_of(variable: Variable, body: &Stmt) -> Option<Span> {
     build::find(body, |node| {
         let Node::Expr(Expr { kind: ExprKind::Dereference(pointer), span, .. }) = node else {
@@ -247,10 +171,19 @@ fn read_after(region: Span, variable: Variable, body: &Stmt) -> Option<Span> {
             },
             _ => {}
         }
-        let mut found = None;
-        node.for_each_child(&mut |child| {
-            found = found.or_else(|| search(child, region, variable, is_after))
-        });
+        let (was_after, mut found) = (*is_after, None);
+        let is_loop = matches!(
+            node,
+            Node::Stmt(Stmt { kind: StmtKind::For(_) | StmtKind::DoWhile { .. }, .. })
+        );
+        // The start of a loop around the region comes after it too.
+        for round in 0..2 {
+            if round == 0 || (is_loop && *is_after && !was_after) {
+                node.for_each_child(&mut |child| {
+                    found = found.or_else(|| search(child, region, variable, is_after))
+                });
+            }
+        }
         found
     }
     search(Node::Stmt(body), region, variable, &mut false).flatten()

@@ -33,7 +33,7 @@ pub enum TypeKind {
     Complex(FloatKind),
     Pointer(Arc<Type>),
     Array(Arc<Array>),
-    /// A GNU vector, always of fixed length. The device has no operations on these.
+    /// A GNU vector, always of fixed length.
     Vector(Arc<Array>),
     Function(Arc<Signature>),
     Record(Arc<Record>),

@@ -34,7 +34,7 @@ const MATH: [(&str, &str); 14] = [
     ("ccc", "cpow"),
 ];
 
-const OTHERS: [(&str, &str); 27] = [
+const OTHERS: [(&str, &str); 29] = [
     ("v", "abort"),
     ("vi", "exit"),
     (
@@ -65,6 +65,8 @@ const OTHERS: [(&str, &str); 27] = [
     ("ipzS.", "snprintf"),
     ("ipSa", "vsprintf vfprintf"),
     ("ipzSa", "vsnprintf"),
+    ("ipizS.", "__sprintf_chk"),
+    ("ipzizS.", "__snprintf_chk"),
 ];
 
 pub(in crate::check) fn is_library_function(name: &str) -> bool {
