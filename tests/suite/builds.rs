@@ -13,6 +13,7 @@ pub fn tests() -> Vec<Trial> {
             ("archives named in the linker's own words", archives_behind_linker_flags),
             ("an archive member that only device code needs", device_only_member),
             ("a partial link keeps device code", partial_link),
+            ("assembly from -S keeps device code", through_assembly),
             ("a static program", static_program),
             ("kernels and weak symbols with one name", repeated_names),
             ("two strong definitions", defined_twice),
@@ -115,6 +116,12 @@ fn partial_link() {
         .shell("ompcc -c vector.c && ompcc -r vector.o scale.c -o both.o && ompcc main.c both.o")
         .succeeds();
     project.simulate("a.out").prints_ok();
+}
+
+fn through_assembly() {
+    let folder = Folder::with("a.c", PROGRAM);
+    folder.shell("ompcc -S a.c && ompcc a.s").succeeds();
+    folder.simulate("a.out").prints_ok();
 }
 
 fn static_program() {

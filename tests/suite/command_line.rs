@@ -152,6 +152,7 @@ fn wrong_usage() {
         folder.ompcc(arguments).exits_with(2).says(message);
     }
     folder.ompcc("b.c").exits_with(1).says("cannot read 'b.c'");
+    folder.ompcc("-O2 run a.c").exits_with(1).says("'run' goes before any option");
     assert_eq!((folder.listing(), folder.text("a.c")), (vec!["a.c".into()], PROGRAM.into()));
 }
 

@@ -1,6 +1,8 @@
 //! Why a command stopped, and the exit status that says so.
 
+use crate::{cli, codes};
 use ompcc_source::Code;
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
@@ -26,6 +28,19 @@ impl Failure {
 
     pub fn with_help(code: Code, message: impl Into<String>, help: impl Into<String>) -> Failure {
         Failure::Problem { code, message: message.into(), help: Some(help.into()) }
+    }
+
+    pub fn unreadable(path: &str, kind: ErrorKind) -> Failure {
+        let reason = match kind {
+            ErrorKind::NotFound => "there is no such file".into(),
+            _ => kind.to_string(),
+        };
+        let is_command = cli::definition().find_subcommand(path).is_some();
+        Failure::Problem {
+            code: codes::UNREADABLE_INPUT,
+            message: format!("cannot read '{path}': {reason}"),
+            help: is_command.then(|| format!("the command '{path}' goes before any option")),
+        }
     }
 
     pub fn status(&self) -> ExitCode {

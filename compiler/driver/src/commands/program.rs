@@ -87,7 +87,10 @@ fn device_objects(
         host_build.jobs.finish()?;
         compiled.drain(..).try_for_each(|object| members.add_object(&object))
     };
-    if members.has_optional_units() {
+    // Assembly from `-S` has device code inside, which shows only once it is assembled.
+    let has_assembly =
+        session.build.inputs()?.iter().any(|it| matches!(it, Input::Assembly { .. }));
+    if has_assembly || members.has_optional_units() {
         await_objects(members)?;
     }
     let units = members.units();

@@ -5,7 +5,6 @@ use super::line::LinkLine;
 use super::section::{self, Unit, corrupt};
 use super::units::definitions;
 use crate::cli::Input;
-use crate::codes;
 use crate::failure::{Failure, Result};
 use crate::queries::missing_from;
 use object::read::archive::ArchiveFile;
@@ -13,6 +12,7 @@ use object::{FileKind, Object, ObjectKind, ObjectSection, ObjectSymbol, ReadCach
 use ompcc_ir::Linkage;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fs::File;
+use std::io;
 use std::path::Path;
 
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl Members {
         self.source_count += 1;
     }
 
-    /// Adds the symbols of an object that was compiled in this run, and so carries no IR.
+    /// Adds an object that the host compiler has made in this run.
     pub fn add_object(&mut self, path: &Path) -> Result<()> {
         self.add_file(path, false)
     }
@@ -172,8 +172,6 @@ impl Member {
 }
 
 fn open(path: &Path) -> Result<ReadCache<File>> {
-    let unreadable = |error| {
-        Failure::new(codes::UNREADABLE_INPUT, format!("cannot read '{}': {error}", path.display()))
-    };
+    let unreadable = |error: io::Error| Failure::unreadable(&path.to_string_lossy(), error.kind());
     File::open(path).map(ReadCache::new).map_err(unreadable)
 }

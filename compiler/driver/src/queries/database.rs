@@ -9,7 +9,7 @@ use std::io::{self, Read};
 use std::sync::{Arc, Mutex};
 
 /// A larger input is no C file, and may be a device that never ends.
-const LARGEST_FILE: u64 = 1 << 30;
+const LARGEST_FILE: u64 = 256 << 20;
 
 /// A file's bytes, or why there are none.
 type Contents = Result<Arc<[u8]>, io::ErrorKind>;

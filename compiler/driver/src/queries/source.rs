@@ -3,7 +3,6 @@
 use super::database::Db;
 use super::embedded_path::{INCLUDE_FOLDER, OPENMP_MACROS};
 use crate::cli::{Build, CcFlags};
-use crate::codes;
 use crate::failure::{Failure, Result};
 use crate::system::HostCompiler;
 use ompcc_ir::Latitude;
@@ -29,14 +28,7 @@ impl<'db> Source<'db> {
         build: &Build,
         host: Option<&HostCompiler>,
     ) -> Result<Self> {
-        db.contents(path).map_err(|kind| {
-            let reason = if kind == std::io::ErrorKind::NotFound {
-                "there is no such file".into()
-            } else {
-                kind.to_string()
-            };
-            Failure::new(codes::UNREADABLE_INPUT, format!("cannot read '{path}': {reason}"))
-        })?;
+        db.contents(path).map_err(|kind| Failure::unreadable(path, kind))?;
         let (macros, standard_folders) = match host {
             Some(host) => (host.macros.clone(), host.include_folders.clone()),
             None => (
