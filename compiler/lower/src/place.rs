@@ -47,6 +47,15 @@ impl Place {
 
 impl Lowering<'_> {
     pub(crate) fn place(&mut self, expr: &Expr) -> Place {
+        let place = self.aligned_place(expr);
+        let is_doubtful = self.function.has_unaligned_pointers
+            && !expr.ty.qualifiers.is_atomic
+            && is_through_pointer(expr);
+        if is_doubtful { Place { align: 1, ..place } } else { place }
+    }
+
+    /// Takes pointers to be aligned, as every atomic access to one object has to.
+    pub(crate) fn aligned_place(&mut self, expr: &Expr) -> Place {
         let ty = &expr.ty;
         self.at(expr.span, |lowering| match &expr.kind {
             ExprKind::Variable(variable) => lowering.variable(*variable, ty),
@@ -54,7 +63,7 @@ impl Lowering<'_> {
             ExprKind::String(bytes) => Place::new(lowering.string(bytes), ty),
             ExprKind::Dereference(pointer) => Place::new(lowering.scalar(pointer), ty),
             ExprKind::Member { base, name, offset, bits } => {
-                let base = lowering.place(base);
+                let base = lowering.aligned_place(base);
                 lowering.member(
                     &base,
                     *name,
@@ -182,5 +191,12 @@ impl Lowering<'_> {
         let negated = self.binary(BinaryOp::Subtract, Operand::size(0), bits);
         let gap = self.binary(BinaryOp::And, negated, Operand::size(u64::from(align) - 1));
         self.builder.offset(address, gap, 1)
+    }
+}
+
+fn is_through_pointer(place: &Expr) -> bool {
+    match &place.kind {
+        ExprKind::Member { base, .. } => is_through_pointer(base),
+        kind => matches!(kind, ExprKind::Dereference(_)),
     }
 }

@@ -12,6 +12,7 @@ pub struct FileScope {
     pub(crate) records: Vec<RecordState>,
     /// The file's functions and variables, in order of first declaration.
     pub(crate) globals: Vec<Global>,
+    pub(crate) has_unaligned_pointers: bool,
     pub openmp: openmp::Declarations,
     /// The faults to report in any case: declarative directives and failed static assertions.
     /// A faulty declaration is reported by the code that uses it.

@@ -10,7 +10,7 @@ use ompcc_sema::types::Type;
 
 impl Lowering<'_> {
     pub(super) fn atomic_construct(&mut self, atomic: &Atomic) {
-        let place = self.place(&atomic.place);
+        let place = self.aligned_place(&atomic.place);
         let old = self.variable(Variable::Local(atomic.old), &place.ty.unqualified());
         if !place.is_lock_free() {
             return self.critical("atomic", |lowering| {

@@ -45,6 +45,7 @@ pub fn check_function(file: &FileScope, definition: &ast::FunctionDefinition) ->
         parameters,
         label_count: checker.jumps.label_count(),
         addressed_labels,
+        has_unaligned_pointers: file.has_unaligned_pointers,
         locals: checker.locals,
         body,
         diagnostics,

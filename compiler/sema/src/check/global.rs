@@ -23,7 +23,13 @@ pub fn check_file(unit: &ast::TranslationUnit) -> FileScope {
     checker.complete_globals();
     checker.reporting(true, |checker| checker.openmp_finish_file(unit));
     let (diagnostics, _) = checker.take_diagnostics();
-    FileScope { diagnostics, records: checker.records, ..checker.file.into_owned() }
+    let has_unaligned_pointers = super::packing::has_unaligned_pointers(unit, &checker.records);
+    FileScope {
+        diagnostics,
+        has_unaligned_pointers,
+        records: checker.records,
+        ..checker.file.into_owned()
+    }
 }
 
 /// The first contents of the global `name`, from the declaration that defines it.

@@ -19,6 +19,7 @@ mod literal;
 mod local;
 mod member;
 mod operator;
+mod packing;
 mod record;
 pub(crate) mod scope;
 mod specifiers;

@@ -47,6 +47,8 @@ pub struct Function {
     pub label_count: u32,
     /// The labels that a [`StmtKind::ComputedGoto`] can reach.
     pub addressed_labels: Vec<LabelId>,
+    /// Whether the file takes the address of a packed member, so that any pointer may be misaligned.
+    pub has_unaligned_pointers: bool,
     pub body: Stmt,
     /// What to report in any case: the faults in OpenMP constructs that we compile, and in the
     /// declarations that those use.
