@@ -25,6 +25,7 @@ pub fn tests() -> Vec<Trial> {
         &[
             ("gives every map in source order", gives_every_map),
             ("has the same facts as the remark flags", has_the_same_facts_as_the_flags),
+            ("claims no sharing in a nested region", claims_no_sharing_when_nested),
             ("reads the kernels of an object", reads_an_object),
             ("says so when there is no construct", says_so_when_there_is_nothing),
         ],
@@ -69,9 +70,8 @@ fn gives_every_map() {
         "map(to: x[0 : n]) copies in before the region, every time",
         "implicit map(tofrom: table, s.b)",
         "'y' is a pointer that no clause names",
-        "missed: 'table' is copied back, though the region only reads it",
         "'n' is implicitly firstprivate",
-        "'resident' lives on the device",
+        "'resident' lives in the device's global memory",
         "a.c:9: target exit data",
         "map(release: x[0 : n]) frees",
         "map(from: y[0 : n]) copies back and frees",
@@ -91,6 +91,11 @@ fn has_the_same_facts_as_the_flags() {
     assert!(!missed.is_empty() && done.len() + missed.len() == all.len());
     assert_eq!(remarks("-o program -Minfo=mp --offload-arch=sm_75"), all);
 
+    assert_eq!(
+        parse(&folder.ompcc("explain a.c --diagnostics-format=json").succeeds().stdout),
+        all
+    );
+
     let text = folder.ompcc("explain a.c").succeeds().stdout;
     let has_heading = |line: &&str| line.starts_with("  ") && !line.starts_with("   ");
     let facts = text.lines().filter(has_heading).filter(|line| !line.starts_with("  kernel"));
@@ -100,6 +105,16 @@ fn has_the_same_facts_as_the_flags() {
         let fact = format!("{marker}{}", remark["message"].as_str().unwrap());
         assert!(unwrapped(&text).contains(&fact), "expected \"{fact}\" in\n{text}");
     }
+}
+
+fn claims_no_sharing_when_nested() {
+    let source = "void f(int *x) {
+#pragma omp target parallel
+#pragma omp parallel for
+  for (int i = 0; i < 9; i++) x[i] = 0;
+}";
+    let explained = Folder::with("a.c", source).ompcc("explain a.c").succeeds();
+    explained.says("line 3: missed: this parallel region is inside").never_says("shared among");
 }
 
 fn reads_an_object() {

@@ -25,7 +25,7 @@ function wordsOf(stage, step) {
 function showReductions(target) {
   story.target = target;
   const { pictures, mishap, hasReduction } = target;
-  const nothing = "The run reached no reduction with copies to draw. Those done with atomics or on the heap have none.";
+  const nothing = "The run reached no reduction with copies to draw. Those done with atomics, on the heap or in an object file have no picture.";
   byId("reduction").hidden = !hasReduction;
   byId("mishap").textContent = mishap ?? (pictures.length ? "" : nothing);
   byId("mishap").hidden = !byId("mishap").textContent;

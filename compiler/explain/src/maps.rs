@@ -116,12 +116,17 @@ pub fn unnamed_pointers(kernel: &Kernel) -> Option<Remark> {
 
 /// The arrays and structs that the implicit rule copies back, though the region only reads them.
 pub fn needless_copies(offload: &Offload, kernel: &Kernel, uses: &Uses) -> Vec<Remark> {
+    // A pointer or a mapper may lead to writes that are not by name.
+    if kernel.captures.iter().any(|capture| capture.reason == Reason::Pointer) {
+        return vec![];
+    }
+    let is_copied_back = |map: &Map| map.ty == MapType::Tofrom && map.mapper.is_none();
     let only_read = kernel.captures.iter().filter(|capture| {
         let root = Root::Variable(capture.item.name);
         let usage = uses.variables.get(&capture.item.variable);
         capture.reason == Reason::Aggregate
             && usage.is_some_and(|it| it.first_write.is_none() && !it.is_address_taken)
-            && offload.maps.iter().any(|map| map.locator.root == root && map.ty == MapType::Tofrom)
+            && offload.maps.iter().any(|map| map.locator.root == root && is_copied_back(map))
     });
     let remark = |name, span| {
         let message = format!("'{name}' is copied back, though the region only reads it");

@@ -53,7 +53,7 @@ impl Directive {
             remarks.extend(maps::unnamed_pointers(kernel));
             remarks.extend(maps::needless_copies(offload, kernel, &uses));
             remarks.extend(variables::captured(kernel));
-            remarks.extend(variables::resident(kernel, &uses, function));
+            remarks.extend(variables::statics(kernel, &uses, function));
         }
         Directive {
             span: offload.span,

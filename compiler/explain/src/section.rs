@@ -67,6 +67,7 @@ impl Kernel<'_> {
         let mut remarks = self.report.remarks.clone();
         remarks.extend(teams::launch_shape(self));
         remarks.extend(variables::pinned(self));
+        remarks.extend(variables::globals(self, compiled.lowered));
         remarks.extend(variables::private(self, compiled));
         Some(Section {
             span: self.report.span,

@@ -40,27 +40,36 @@ fn home_of(capture: &Capture) -> Option<Home> {
     })
 }
 
-/// The variables that the device has of its own.
-pub fn resident(kernel: &openmp::Kernel, uses: &Uses, function: &hir::Function) -> Vec<Remark> {
+/// The `static` locals that are declared inside the region.
+pub fn statics(kernel: &openmp::Kernel, uses: &Uses, function: &hir::Function) -> Vec<Remark> {
     let placed = |(variable, usage): (&Variable, &hir::Use)| {
-        if kernel.captures.iter().any(|capture| capture.item.variable == *variable) {
-            return None;
-        }
-        let (name, rest) = match *variable {
-            Variable::Global(name) => (name, "on the device, apart from the host's variable"),
-            Variable::Local(id) => match &function.local(id).storage {
-                Storage::Static(it) if it.is_block_shared => {
-                    (function.local(id).name, "in each block's shared memory")
-                }
-                Storage::Static(_) => {
-                    (function.local(id).name, "in global memory for the whole run")
-                }
-                Storage::Automatic | Storage::Synthetic | Storage::ArraySize { .. } => return None,
-            },
-        };
-        Some(((LIVES, rest), name, usage.first))
+        let Variable::Local(id) = *variable else { return None };
+        let local = function.local(id);
+        let Storage::Static(storage) = &local.storage else { return None };
+        let is_own = kernel.captures.iter().all(|capture| capture.item.variable != *variable);
+        is_own.then_some((static_home(storage.is_block_shared), local.name, usage.first))
     };
     by_home(uses.variables.iter().filter_map(placed))
+}
+
+/// The device's own copies of the file's variables, which the kernel or a function that it calls uses.
+pub fn globals(kernel: &Kernel, module: &ir::Module) -> Vec<Remark> {
+    let mut used = vec![];
+    for function in reached_from(kernel.lowered, module) {
+        function.body.each_operand(&mut |operand| {
+            used.extend(operand.as_symbol().and_then(|name| module.globals.get(&name)));
+        });
+    }
+    let home = (LIVES, "in the device's global memory, apart from the host's variable");
+    let of_file = used.into_iter().filter(|global| global.host_visible);
+    by_home(of_file.map(|global| (home, global.name, global.span)))
+}
+
+fn static_home(is_block_shared: bool) -> Home {
+    match is_block_shared {
+        true => (LIVES, "in each block's shared memory"),
+        false => (LIVES, "in global memory for the whole run"),
+    }
 }
 
 /// The reduced variables that the launcher need not copy.

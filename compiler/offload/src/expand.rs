@@ -5,9 +5,11 @@ use crate::clean::Copier;
 use crate::loops::{self, Surroundings};
 use crate::plan::Notes;
 use crate::program::Program;
-use crate::{reduction, runtime};
+use crate::report::{Remark, Topic};
+use crate::{codes, reduction, runtime};
 use indexmap::IndexSet;
 use ompcc_ir::*;
+use ompcc_source::Span;
 use rustc_hash::FxHashSet;
 
 const SHARED_CAPTURES: &str = "__omp_shared_captures";
@@ -64,9 +66,15 @@ struct Expander<'a, 'p> {
 impl Expander<'_, '_> {
     fn op(&mut self, builder: &mut Builder, mut op: Op) {
         let step = u32::from(is_parallel(&op));
+        let earlier_remarks = self.notes.remarks.len();
         self.parallel_depth += step;
         builder.rebuild_body(&mut op, &mut |builder, op| self.op(builder, op));
         self.parallel_depth -= step;
+        if is_parallel(&op) && self.parallel_depth > 0 {
+            // What was said of sharing out its loops does not hold.
+            self.notes.remarks.truncate(earlier_remarks);
+            self.notes.remarks.push(remark_on_nesting(op.span));
+        }
         let OpKind::Construct(construct, body) = op.kind else { return builder.push(op) };
         match *construct {
             Construct::Teams => teams(builder, body),
@@ -145,6 +153,12 @@ impl Expander<'_, '_> {
         ];
         runtime::call(builder, runtime::PARALLEL, &arguments);
     }
+}
+
+fn remark_on_nesting(region: Span) -> Remark {
+    let message = "this parallel region is inside another, so one thread runs all of it";
+    let help = "merge the loops with 'collapse', or use 'teams distribute' for the outer one";
+    Topic::Loop.missed(codes::IDLE_THREADS.at(region, message).help(help))
 }
 
 fn captured_values(body: &Region) -> IndexSet<Value> {

@@ -4,7 +4,7 @@ use super::Report;
 use ompcc_source::{Label, Level, Span};
 use serde_json::{Value, json};
 
-pub(super) fn render(report: &Report) -> Vec<u8> {
+pub(super) fn render(report: &Report) -> String {
     let label = |label: &Label| json!({ "span": span(label.span), "message": label.message });
     let object = json!({
         "level": match report.level {
@@ -19,7 +19,7 @@ pub(super) fn render(report: &Report) -> Vec<u8> {
         "notes": report.notes,
         "help": report.help,
     });
-    format!("{object}\n").into_bytes()
+    format!("{object}\n")
 }
 
 fn span(Span { file, start, end }: Span) -> Value {

@@ -92,6 +92,12 @@ impl ReportFlags {
         self.show(&report, None);
     }
 
+    /// `None` unless JSON was asked for.
+    pub fn as_json<'a>(&self, diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Option<String> {
+        let lines = diagnostics.map(|it| json::render(&Report::of(it, it.code.level)));
+        (self.diagnostics_format == Format::Json).then(|| lines.collect())
+    }
+
     pub fn errors_only(&self) -> ReportFlags {
         ReportFlags { warnings: Warnings::Hide, remarks: vec![], ..self.clone() }
     }
@@ -105,12 +111,12 @@ impl ReportFlags {
     }
 
     fn show(&self, report: &Report, sources: Option<&mut excerpt::Sources>) {
-        let bytes = match self.diagnostics_format {
+        let text = match self.diagnostics_format {
             Format::Text => text::render(report, sources, self.uses_colour()),
             Format::Json => json::render(report),
         };
         // If standard error is gone, the exit status is all that is left to say.
-        let _ = std::io::stderr().write_all(&bytes);
+        let _ = std::io::stderr().write_all(text.as_bytes());
     }
 
     fn uses_colour(&self) -> bool {

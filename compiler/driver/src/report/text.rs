@@ -9,7 +9,7 @@ use ompcc_source::{Level, Span};
 /// In characters. A message is longer only if it quotes something enormous.
 const LONGEST_MESSAGE: usize = 600;
 
-pub(super) fn render(report: &Report, sources: Option<&mut Sources>, colour: bool) -> Vec<u8> {
+pub(super) fn render(report: &Report, sources: Option<&mut Sources>, colour: bool) -> String {
     let marks = marks(report);
     let spans: Vec<Span> = marks.iter().map(|(span, ..)| *span).collect();
     let excerpts = sources.map(|sources| Excerpts::around(&spans, sources)).unwrap_or_default();
@@ -32,7 +32,7 @@ pub(super) fn render(report: &Report, sources: Option<&mut Sources>, colour: boo
         .expect("every label lies in an excerpt");
     let text = String::from_utf8_lossy(buffer.as_slice());
     // codespan-reporting has no such severity.
-    text.replacen("note", "remark", usize::from(report.level == Level::Remark)).into()
+    text.replacen("note", "remark", usize::from(report.level == Level::Remark))
 }
 
 /// What to underline, the report's own span first.

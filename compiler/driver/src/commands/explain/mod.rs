@@ -15,18 +15,18 @@ const PAGES: &str = include_str!(concat!(env!("OUT_DIR"), "/diagnostics.md"));
 
 pub fn explain(mut build: Build, recording: &RecordingFlags) -> Result<()> {
     if let [word] = &build.files[..]
-        && is_code(word)
+        && let Some(code) = as_code(word)
     {
-        return explain_code(&word.to_uppercase());
+        return explain_code(&code);
     }
     build.report.remarks = vec![RemarkKind::Done, RemarkKind::Missed];
     super::in_session(&build, |session| explain_files(session, recording))
 }
 
-fn is_code(word: &str) -> bool {
-    let number = word.strip_prefix(['E', 'W', 'R', 'e', 'w', 'r']);
-    number
-        .is_some_and(|number| number.len() == 4 && number.bytes().all(|byte| byte.is_ascii_digit()))
+/// `e104` means `E0104`.
+fn as_code(word: &str) -> Option<String> {
+    let number: u16 = word.strip_prefix(['E', 'W', 'R', 'e', 'w', 'r'])?.parse().ok()?;
+    Some(format!("{}{number:04}", word[..1].to_uppercase()))
 }
 
 fn explain_code(code: &str) -> Result<()> {
@@ -43,7 +43,9 @@ fn explain_files(session: Session, recording: &RecordingFlags) -> Result<()> {
     let text = if [".html", ".htm"].iter().any(|it| output.to_ascii_lowercase().ends_with(it)) {
         page::make(session, program, arch, recording)?
     } else {
-        ompcc_explain::text(&session.sections(&program, &session.offload(&program, arch)?))
+        let sections = session.sections(&program, &session.offload(&program, arch)?);
+        let remarks = sections.iter().flat_map(|it| &it.remarks).map(|it| &it.diagnostic);
+        session.build.report.as_json(remarks).unwrap_or_else(|| ompcc_explain::text(&sections))
     };
     session.write(output, text.as_bytes(), Permissions::Data)
 }
