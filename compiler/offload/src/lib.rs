@@ -54,6 +54,9 @@ pub trait Library {
 
     /// Whether something that is linked later may supply this symbol.
     fn provides(&self, name: Symbol) -> bool;
+
+    /// All that it defines, for spelling suggestions.
+    fn names(&self) -> Vec<&'static str>;
 }
 
 #[derive(Clone, Debug, PartialEq)]

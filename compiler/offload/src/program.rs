@@ -5,7 +5,7 @@ use crate::clean::{Facts, simplify};
 use crate::{Library, Options, codes, runtime};
 use indexmap::IndexSet;
 use ompcc_ir::*;
-use ompcc_source::{Diagnostic, Span, Symbol};
+use ompcc_source::{Diagnostic, Span, Symbol, closest_name};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub type Symbols = IndexSet<Symbol, FxBuildHasher>;
@@ -221,7 +221,7 @@ impl<'a> Program<'a> {
                     && !crate::instrument::is_marker(name)
                     && missing.insert(name)
                 {
-                    faults.push(undefined(name, span));
+                    faults.push(undefined(name, span, self.library));
                 }
             });
         }
@@ -265,10 +265,13 @@ pub fn each_reference(function: &Function, visit: &mut dyn FnMut(Symbol, Span)) 
     });
 }
 
-fn undefined(name: Symbol, span: Span) -> Diagnostic {
+fn undefined(name: Symbol, span: Span, library: &dyn Library) -> Diagnostic {
+    // A short name, such as `fopen`, is more often another function than a slip.
+    let similar = closest_name(name.as_str(), library.names()).filter(|it| it.len() >= 8);
+    let hint = similar.map(|it| format!("; did you mean '{it}'?")).unwrap_or_default();
     codes::UNDEFINED_SYMBOL
         .at(span, format!("'{name}' has no definition for the device"))
-        .label(span, "device code uses it here")
+        .label(span, format!("device code uses it here{hint}"))
         .note("a target region can use what this file defines, the device library, and what other files mark 'declare target'")
         .help(format!("define '{name}' in this file, or between '#pragma omp declare target' and '#pragma omp end declare target' in one that is linked with it"))
 }

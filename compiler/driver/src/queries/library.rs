@@ -74,6 +74,10 @@ impl ompcc_offload::Library for DeviceLibrary<'_> {
     fn provides(&self, _: Symbol) -> bool {
         self.trusts_other_files
     }
+
+    fn names(&self) -> Vec<&'static str> {
+        SYMBOLS.iter().map(|(name, _)| *name).collect()
+    }
 }
 
 pub fn library_defines(name: Symbol) -> bool {
