@@ -3,7 +3,7 @@
 use ompcc_source::Symbol;
 use ompcc_syntax::ast::{
     Clause, ClauseKind, Declaration, Directive, DirectiveKind, Expr, ExprKind, ModifierKind, Node,
-    Stmt, StmtKind,
+    Stmt, StmtKind, TokenRange,
 };
 
 pub fn argument(directive: &Directive, clause: ClauseKind) -> Option<&Expr> {
@@ -54,4 +54,21 @@ pub fn mentions(node: Node, name: Symbol) -> bool {
         !found
     });
     found
+}
+
+/// The subscripts in a directive's `reduction` clauses that are more than a name or a number, in order.
+pub fn reduced_bounds(directive: &Directive) -> Vec<TokenRange> {
+    fn bounds(item: &Expr) -> Vec<&Expr> {
+        match &item.kind {
+            ExprKind::Index { base, index } => [bounds(base), vec![index]].concat(),
+            ExprKind::Section(it) => {
+                bounds(&it.base).into_iter().chain(&it.lower).chain(&it.length).collect()
+            }
+            _ => vec![],
+        }
+    }
+    let all = items(directive, ClauseKind::Reduction).flat_map(bounds);
+    all.filter(|it| !matches!(it.kind, ExprKind::Name(_) | ExprKind::Integer(_)))
+        .map(|it| it.tokens)
+        .collect()
 }

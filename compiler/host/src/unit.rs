@@ -99,7 +99,9 @@ impl<'a> Rewriter<'a> {
         for name in declaration.declarators.iter().filter_map(|it| it.declarator.name) {
             let symbol = file.openmp.device_symbols.get(&name.symbol);
             let is_on_device = symbol.is_some_and(|it| it.device_type != DeviceType::Host);
-            let is_scalar = file.global(name.symbol).is_some_and(|global| global.ty.is_scalar());
+            let is_scalar = file
+                .global(name.symbol)
+                .is_some_and(|it| it.ty.is_scalar() && !it.ty.qualifiers.is_atomic);
             if is_on_device && is_scalar && marked.insert(name.symbol) {
                 self.pragma(name.span, &format!("declare target to({})", name.symbol));
             }

@@ -59,6 +59,31 @@ static void bindings(void) {
   EXPECT(total, 11045);
 }
 
+static void computed_bounds(const int *size) {
+  int bins[8] = {0};
+#pragma omp target teams distribute parallel for default(none) reduction(+ : bins[size[0] - 2 : *size % 8 + 1])
+  for (int i = 0; i < 40; i++)
+    bins[1 + i % 4]++;
+  EXPECT(bins[0] + bins[1] + bins[4], 20);
+}
+
+static _Atomic int resident;
+#pragma omp declare target enter(resident)
+
+static void atomic_variables(void) {
+  _Atomic int mapped = 1, copied = 5, array[2] = {0};
+#pragma omp target map(mapped) firstprivate(copied)
+  {
+    copied++;
+#pragma omp parallel for shared(mapped)
+    for (int i = 0; i < 10; i++)
+      mapped += copied, array[i % 2]++, resident++;
+  }
+#pragma omp target update from(resident)
+  EXPECT(mapped, 61);
+  EXPECT(copied + array[1] + resident, 20);
+}
+
 static int teams_if(int condition) {
   int teams[2];
 #pragma omp target map(from : teams[0])
@@ -79,6 +104,8 @@ static int is_on_gpu(void) { return 0; }
 int main(void) {
   loop_shapes(2);
   bindings();
+  computed_bounds(&(int){3});
+  atomic_variables();
   EXPECT(teams_if(0), 11);
   EXPECT(teams_if(1), 32);
   int agrees;

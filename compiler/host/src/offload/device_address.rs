@@ -3,7 +3,7 @@
 use super::Site;
 use crate::rewriter::{Rename, Rewriter};
 use crate::tree::{declares, lists};
-use ompcc_source::Symbol;
+use ompcc_source::{Span, Symbol};
 use ompcc_syntax::ast::{ClauseKind, Expr, ExprKind, Node, Stmt, StmtKind};
 use std::ops::Range;
 
@@ -53,8 +53,20 @@ impl<'a> Rewriter<'a> {
                 format!("__builtin_types_compatible_p(__typeof__({variable}), {decayed})");
             format!("{is_pointer} ? (void *)&{copy} : (void *){copy}")
         };
+        self.reach_through_pointer(item.span, name, &variable, &address, body);
+    }
+
+    /// Has `body` find the variable at `address`, until the caller drops the rename.
+    pub(super) fn reach_through_pointer(
+        &mut self,
+        span: Span,
+        name: Symbol,
+        variable: &str,
+        address: &str,
+        body: &Stmt,
+    ) {
         let pointer = self.fresh_name("storage");
-        self.emit(item.span, &format!("__typeof__({variable}) *{pointer} = {address};"));
+        self.emit(span, &format!("__typeof__({variable}) *{pointer} = {address};"));
         let shadowed = self.shadowed_ranges(name, body);
         self.renames.push(Rename { name, spelling: format!("(*{pointer})"), shadowed });
     }

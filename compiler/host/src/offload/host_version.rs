@@ -3,14 +3,15 @@
 //! It stays a `target` construct that is never offloaded, so that the host compiler applies the
 //! rules of data sharing by itself. That makes it an independent check on the device's version.
 
-use crate::Input;
 use crate::rewriter::Rewriter;
-use crate::tree::{leaf_of, lists, mentions};
+use crate::tree::{leaf_of, lists, mentions, name_of, reduced_bounds};
 use ompcc_sema::Global;
 use ompcc_sema::openmp::{Capture, Kernel, Passing};
+use ompcc_sema::types::Type;
 use ompcc_source::Symbol;
 use ompcc_syntax::ast::{
-    Clause, ClauseKind, Directive, DirectiveKind, Expr, ExprKind, Keyword, ModifierKind, Node, Stmt,
+    Clause, ClauseKind, Directive, DirectiveKind, Expr, ExprKind, Keyword, ModifierKind, Node,
+    Stmt, TokenRange,
 };
 
 impl<'a> Rewriter<'a> {
@@ -21,7 +22,8 @@ impl<'a> Rewriter<'a> {
         body: Option<&'a Stmt>,
     ) {
         let allocators = self.make_allocators(directive);
-        let depth = self.constructs.len();
+        let (depth, renames) = (self.constructs.len(), self.renames.len());
+        self.hide_atomics(directive, kernel, body);
         self.constructs.push(DirectiveKind::Target);
         let (mut own, mut inner) =
             (vec!["if(target: 0)".to_owned()], vec![self.collapse(directive, body)]);
@@ -53,6 +55,7 @@ impl<'a> Rewriter<'a> {
         }
         self.body_within(&directive.leaves[1..], body);
         self.constructs.truncate(depth);
+        self.renames.truncate(renames);
         for allocator in allocators {
             self.emit(directive.span, &format!("omp_destroy_allocator({allocator});"));
         }
@@ -66,15 +69,47 @@ impl<'a> Rewriter<'a> {
             Nowait => {
                 let must_wait = directive.clause(InReduction).is_some()
                     || !clause.arguments.is_empty()
+                    // A pointer that stands for a variable may be to a temporary.
+                    || !self.renames.is_empty()
                     || self.awaits_all_memory(directive);
                 (!must_wait).then(|| "nowait".to_owned())
             }
+            Firstprivate => self.copied_variables(directive, clause),
             If => self.inner_condition(directive, clause),
+            Reduction => Some(self.reduction_with_plain_bounds(directive, clause)),
             // The other behaviours show in how each variable is captured.
             Defaultmap if !clause.has(Keyword::Firstprivate) => None,
             Defaultmap if clause.has(Keyword::All) => Some("defaultmap(firstprivate)".to_owned()),
             _ => self.clause(directive, clause),
         }
+    }
+
+    /// A `firstprivate` clause, without the variables that pointers stand for.
+    fn copied_variables(&self, directive: &Directive, clause: &Clause) -> Option<String> {
+        let names = clause.arguments.iter().filter_map(name_of);
+        let plain: Vec<_> = names
+            .filter(|name| self.variable(*name, directive.tokens) == name.as_str())
+            .map(|it| it.as_str())
+            .collect();
+        (!plain.is_empty()).then(|| format!("firstprivate({})", plain.join(", ")))
+    }
+
+    /// gcc 12 crashes on many a computed bound here, so each has been evaluated into a variable.
+    fn reduction_with_plain_bounds(&self, directive: &Directive, clause: &Clause) -> String {
+        let (mut text, mut rest, mut values) = (String::new(), clause.tokens, vec![]);
+        for bound in reduced_bounds(directive) {
+            if let Some(value) =
+                self.value_of(bound).filter(|_| (rest.start..rest.end).contains(&bound.start))
+            {
+                text +=
+                    &format!("{} {value} ", self.spell(TokenRange { end: bound.start, ..rest }));
+                rest.start = bound.end;
+                values.push(value);
+            }
+        }
+        text += &self.spell(rest);
+        let is_listed = directive.clause(ClauseKind::Default).is_some() && !values.is_empty();
+        if is_listed { format!("{text} firstprivate({})", values.join(", ")) } else { text }
     }
 
     /// An `if` clause, restated for the leaves other than `target`.
@@ -104,18 +139,45 @@ impl<'a> Rewriter<'a> {
         Some(format!("map(tofrom: {name}{section})"))
     }
 
+    /// gcc lets no `_Atomic` variable into a region, so the region gets a pointer to it, or to a copy.
+    fn hide_atomics(&mut self, directive: &Directive, kernel: &Kernel, body: Option<&Stmt>) {
+        let Some(body) = body else { return };
+        let captured = kernel.captures.iter().map(|it| {
+            (it.item.name, &it.item.ty, matches!(it.passing, Passing::Value | Passing::PrivateCopy))
+        });
+        let resident = self
+            .resident_globals(body, |global| is_atomic(&global.ty))
+            .map(|it| (it.name, &it.ty, false));
+        let atomics: Vec<_> = captured.chain(resident).filter(|(_, ty, _)| is_atomic(ty)).collect();
+        for (name, _, is_copied) in atomics {
+            let variable = self.variable(name, directive.tokens);
+            let copy = format!("(__typeof__({variable})[1]){{{variable}}}");
+            let address = if is_copied { copy } else { format!("&{variable}") };
+            self.reach_through_pointer(directive.span, name, &variable, &address, body);
+        }
+    }
+
     /// The device's arrays that a region names, and that the host compiler may know no size for yet.
     fn unsized_arrays(&self, body: Option<&Stmt>) -> Vec<Symbol> {
-        let Input { file, unit, .. } = self.input;
+        let unit = self.input.unit;
         let is_defined_later = |global: &Global| {
             global.definition.is_some_and(|it| unit.items[it].tokens.start > self.function_origin)
         };
+        let is_unsized =
+            |it: &Global| it.ty.is_array() && (it.ty.size().is_none() || is_defined_later(it));
+        let arrays = body.into_iter().flat_map(|body| self.resident_globals(body, is_unsized));
+        arrays.filter(|it| !is_atomic(&it.ty)).map(|it| it.name).collect()
+    }
+
+    /// The variables under `declare target` that are wanted, and that a region names.
+    fn resident_globals(
+        &self,
+        body: &Stmt,
+        is_wanted: impl Fn(&Global) -> bool,
+    ) -> impl Iterator<Item = &'a Global> {
+        let file = self.input.file;
         let declared = file.openmp.device_symbols.keys().filter_map(|name| file.global(*name));
-        declared
-            .filter(|it| it.ty.is_array() && (it.ty.size().is_none() || is_defined_later(it)))
-            .map(|global| global.name)
-            .filter(|name| body.is_some_and(|body| mentions(Node::Stmt(body), *name)))
-            .collect()
+        declared.filter(move |it| is_wanted(it) && mentions(Node::Stmt(body), it.name))
     }
 
     /// Declares the allocators of `uses_allocators` that are not predefined, and names them.
@@ -162,4 +224,8 @@ impl<'a> Rewriter<'a> {
         self.emit(allocator.span, &declaration);
         Some(name)
     }
+}
+
+fn is_atomic(ty: &Type) -> bool {
+    ty.innermost_element().qualifiers.is_atomic
 }

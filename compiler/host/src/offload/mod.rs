@@ -10,7 +10,7 @@ pub use mapper_scope::MapperScope;
 
 use crate::codes::UNSUPPORTED_ON_HOST;
 use crate::rewriter::Rewriter;
-use crate::tree::{argument, leaf_of};
+use crate::tree::{argument, leaf_of, reduced_bounds};
 use ompcc_sema::openmp::{Kernel, Offload};
 use ompcc_syntax::ast::{ClauseKind, Directive, DirectiveKind, Stmt, TokenRange};
 use ompcc_syntax::quote;
@@ -59,6 +59,9 @@ impl<'a> Rewriter<'a> {
             let task = format!("task if(0) default(shared) {reductions} {dependences}");
             self.pragma(directive.span, &task);
             self.printer.text("{");
+        }
+        for bound in reduced_bounds(directive) {
+            self.evaluate_once(site, bound, "");
         }
         self.open(site);
         self.emit(directive.span, &format!("if ({handle}) {{"));

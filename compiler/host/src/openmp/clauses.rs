@@ -24,6 +24,13 @@ impl Rewriter<'_> {
             // Not waiting is never required.
             Nowait if !clause.arguments.is_empty() => None,
             Nowait if directive.has_leaf(DirectiveKind::Taskwait) => None,
+            // It has been checked already, and gcc would hold its own temporaries to it.
+            Default
+                if clause.has(Keyword::None)
+                    && self.constructs.contains(&DirectiveKind::Target) =>
+            {
+                None
+            }
             // A region's allocators choose among the device's kinds of memory.
             Allocate if self.constructs.contains(&DirectiveKind::Target) => None,
             If if teams_condition(directive) == Some(clause) => {
@@ -39,6 +46,11 @@ impl Rewriter<'_> {
             Bind if clause.has(Keyword::Parallel) && self.is_in_initial_thread(directive) => {
                 Some("bind(thread)".into())
             }
+            // What is shared of a variable that a pointer stands for is the pointer.
+            Shared => Some(format!(
+                "shared({})",
+                self.list(&clause.arguments).replace(['(', '*', ')'], "")
+            )),
             NumThreads => Some(format!("num_threads({})", first()?)),
             Destroy => Some("destroy".into()),
             Update if clause.has(Keyword::Inoutset) => Some("update(inout)".into()),

@@ -3,7 +3,7 @@
 use super::declarations::Definition;
 use super::scan::Separator;
 use super::warnings::LostWrite;
-use super::{LaunchClause, ReductionItem, Site, build, clauses};
+use super::{Capture, LaunchClause, ReductionItem, Site, build, clauses};
 use crate::check::Checker;
 use crate::hir::{Stmt, Variable};
 use crate::types::Type;
@@ -19,6 +19,8 @@ pub(crate) struct State {
     pub(super) num_teams: Option<LaunchClause>,
     pub(super) teams_condition: Option<TokenRange>,
     pub(super) thread_limits: Vec<LaunchClause>,
+    /// The clauses of that directive which the host evaluates for the kernel.
+    pub(super) host_values: Vec<Capture>,
     /// The directives of this function's kernels, by line.
     pub(super) kernels: FxHashMap<u32, Vec<TokenRange>>,
     /// The reductions and mappers declared in blocks, each with the name that marks its scope.

@@ -3,7 +3,6 @@
 use super::build::{self, arithmetic};
 use super::canonical::{self, Canonical, Nest};
 use super::plan::Iteration;
-use super::region::Core;
 use super::sharing::{Listed, Sharing, is_assigned_first, may_change};
 use super::{Construct, Dimension, Item, Loop, Private, Schedule, ScheduleKind, codes};
 use crate::check::{Checked, Checker};
@@ -17,7 +16,7 @@ impl Checker<'_> {
         &mut self,
         sharing: &Sharing,
         stmt: &Stmt,
-        core: &mut Core,
+        leaves: &mut Vec<DirectiveKind>,
     ) -> Checked<Stmt> {
         let directive = sharing.directive;
         let mut count = |kind| directive.clause(kind).and_then(|clause| self.count_of(clause));
@@ -28,7 +27,7 @@ impl Checker<'_> {
         let is_ragged =
             (nest.loops.len() as u64) < depth && !self.observes_numbering(sharing, &nest);
         let before = is_ragged.then(|| self.square_off(&mut nest)).flatten();
-        Ok(build::prefixed(before.unwrap_or_default(), self.shared_loop(sharing, nest, core)?))
+        Ok(build::prefixed(before.unwrap_or_default(), self.shared_loop(sharing, nest, leaves)?))
     }
 
     /// `sections` is a loop with one iteration for each section.
@@ -36,7 +35,7 @@ impl Checker<'_> {
         &mut self,
         sharing: &Sharing,
         sections: Vec<Stmt>,
-        core: &mut Core,
+        leaves: &mut Vec<DirectiveKind>,
     ) -> Checked<Stmt> {
         let span = sharing.directive.span;
         let counter = self.synthetic_item("section", Type::UNSIGNED, span);
@@ -51,10 +50,15 @@ impl Checker<'_> {
         });
         let body = build::block(guarded.collect(), span);
         let each = Canonical::counting(counter, trip_count);
-        self.shared_loop(sharing, Nest { loops: vec![each], body, inner_counters: vec![] }, core)
+        self.shared_loop(sharing, Nest { loops: vec![each], body, inner_counters: vec![] }, leaves)
     }
 
-    fn shared_loop(&mut self, sharing: &Sharing, nest: Nest, core: &mut Core) -> Checked<Stmt> {
+    fn shared_loop(
+        &mut self,
+        sharing: &Sharing,
+        nest: Nest,
+        leaves: &mut Vec<DirectiveKind>,
+    ) -> Checked<Stmt> {
         let directive = sharing.directive;
         let bounds = nest.loops.iter().map(|each| Node::Expr(&each.trip_count));
         let uses = Uses::of(bounds.chain([Node::Stmt(&nest.body)]));
@@ -62,7 +66,7 @@ impl Checker<'_> {
         self.check_task_count(directive, &privates, &nest.body, &uses)?;
         self.warn_of_shared_sums(sharing, &nest.body, &uses, &privates);
         let iteration = Iteration { body: &nest.body, uses: &uses, privates: &privates };
-        core.leaves = self.plan(sharing, &iteration);
+        *leaves = self.plan(sharing, &iteration);
         let is_simd = directive.has_leaf(DirectiveKind::Simd)
             && [ClauseKind::Safelen, ClauseKind::If]
                 .iter()
@@ -70,13 +74,13 @@ impl Checker<'_> {
             && !self.writes_shared_scalar(sharing, &iteration);
         let is_ordered =
             share_last_values(sharing, &nest, &mut privates) || runs_in_order(directive);
-        let has = |leaf| core.leaves.contains(&leaf);
+        let has = |leaf| leaves.contains(&leaf);
         let is_threaded = has(DirectiveKind::For) || has(DirectiveKind::Sections);
         let is_distributed = has(DirectiveKind::Distribute);
         let mut result = Loop {
             dimensions: vec![],
-            teams: is_distributed.then(|| self.schedule(directive, ClauseKind::DistSchedule, core)),
-            threads: is_threaded.then(|| self.schedule(directive, ClauseKind::Schedule, core)),
+            teams: is_distributed.then(|| self.schedule(directive, ClauseKind::DistSchedule)),
+            threads: is_threaded.then(|| self.schedule(directive, ClauseKind::Schedule)),
             is_ordered: is_ordered && (is_threaded || is_distributed),
             is_simd: is_simd && !is_ordered,
             privates,
@@ -195,7 +199,7 @@ impl Checker<'_> {
         })
     }
 
-    fn schedule(&mut self, directive: &Directive, kind: ClauseKind, core: &mut Core) -> Schedule {
+    fn schedule(&mut self, directive: &Directive, kind: ClauseKind) -> Schedule {
         let Some(clause) = directive.clause(kind) else { return Schedule::ANY };
         let kind = clause.keywords().find_map(|keyword| match keyword {
             Keyword::Static => Some(ScheduleKind::Static),
@@ -206,7 +210,7 @@ impl Checker<'_> {
         });
         let chunk = self.positive_of(clause).map(|chunk| {
             let host_value = super::HostValue::Integer(clause.arguments[0].tokens);
-            self.clause_value(directive, chunk.converted(&Type::LONG), host_value, core)
+            self.clause_value(directive, "chunk", chunk.converted(&Type::LONG), host_value)
         });
         Schedule { kind: kind.unwrap_or(ScheduleKind::Any), chunk }
     }

@@ -4,14 +4,14 @@ use super::build::{self, arithmetic};
 use super::codes::{self, BAD_REDUCTION};
 use super::declarations::{Definition, DefinitionKind};
 use super::sharing::{Listed, Sharing};
-use super::{Item, Reducer, ReductionItem, ReductionOperator, Step, locator};
+use super::{HostValue, Item, Reducer, ReductionItem, ReductionOperator, Step, locator};
 use crate::check::{Checked, Checker};
 use crate::hir::BinaryOperator::{Add, Divide, Multiply, Subtract};
-use crate::hir::{Comparison, Expr, ExprKind, Real, Stmt, StmtKind};
+use crate::hir::{Comparison, Expr, ExprKind, Node, Real, Stmt, StmtKind};
 use crate::types::{Size, Type};
 use ompcc_source::{Span, Symbol};
 use ompcc_syntax::ast::{
-    self, BinaryOp, Clause, ClauseKind, DeclareReduction, Keyword, ModifierKind,
+    self, BinaryOp, Clause, ClauseKind, DeclareReduction, Directive, Keyword, ModifierKind,
     ReductionIdentifier, ReductionInitializer,
 };
 
@@ -32,7 +32,7 @@ impl Checker<'_> {
         let mut items = vec![];
         for listed in &sharing.listed {
             if matches!(listed.clause.kind, Reduction | InReduction | TaskReduction) {
-                let item = self.reduction_item(listed);
+                let item = self.reduction_item(sharing.directive, listed);
                 let is_copied =
                     listed.clause.kind == Reduction && !listed.clause.has(Keyword::Inscan);
                 items.extend(self.recover(item).filter(|_| is_copied));
@@ -41,8 +41,12 @@ impl Checker<'_> {
         items
     }
 
-    pub(super) fn reduction_item(&mut self, listed: &Listed) -> Checked<ReductionItem> {
-        let run = self.reduced_run(listed.written, listed)?;
+    pub(super) fn reduction_item(
+        &mut self,
+        directive: &Directive,
+        listed: &Listed,
+    ) -> Checked<ReductionItem> {
+        let run = self.reduced_run(directive, listed.written, listed)?;
         if run.ty.size().is_none() || run.ty.is_const() {
             let message =
                 format!("'{}' has to be modifiable and of a complete type", listed.item.name);
@@ -63,7 +67,12 @@ impl Checker<'_> {
         })
     }
 
-    fn reduced_run(&mut self, written: &ast::Expr, listed: &Listed) -> Checked<Run> {
+    fn reduced_run(
+        &mut self,
+        directive: &Directive,
+        written: &ast::Expr,
+        listed: &Listed,
+    ) -> Checked<Run> {
         let span = written.span;
         let (base, lower, section) = match &written.kind {
             ast::ExprKind::Name(_) => {
@@ -83,18 +92,22 @@ impl Checker<'_> {
                 return Err(BAD_REDUCTION.at(span, message).help(help).into());
             }
         };
-        let outer = self.reduced_run(base, listed)?;
+        let outer = self.reduced_run(directive, base, listed)?;
         if outer.ty.is_pointer() && !matches!(base.kind, ast::ExprKind::Name(_)) {
             return Err(codes::unsupported(span, "a reduction through two pointers").into());
         }
         let element = self.subscripted(&outer.ty, base)?;
         let per_step = element_count(&element, span);
-        let lower =
-            lower.map_or(Ok(build::long(0, span)), |it| self.subscript(it, listed.clause))?;
-        let count = match section {
-            Some(section) => Some(self.reduced_count(section, &outer, &lower, listed.clause)?),
-            None => None,
+        let lower = match lower {
+            Some(written) => {
+                let lower = self.subscript(written, listed.clause)?;
+                self.reachable(directive, "lower", lower, written)
+            }
+            None => build::long(0, span),
         };
+        let count =
+            section.map(|it| self.reduced_count(directive, it, &outer, &lower, listed.clause));
+        let count = count.transpose()?;
         let skipped = arithmetic(Add, outer.skipped, arithmetic(Multiply, lower, per_step.clone()));
         let length = match (outer.length, count) {
             (None, count) => count.map(|count| arithmetic(Multiply, count, per_step)),
@@ -113,19 +126,42 @@ impl Checker<'_> {
 
     fn reduced_count(
         &mut self,
+        directive: &Directive,
         section: &ast::Section,
         outer: &Run,
         lower: &Expr,
         clause: &Clause,
     ) -> Checked<Expr> {
         let span = section.base.span;
-        if let Some(length) = self.section_length(section, &outer.ty, clause)? {
-            return Ok(length);
+        if let Some((length, written)) =
+            self.section_length(section, &outer.ty, clause)?.zip(section.length.as_ref())
+        {
+            return Ok(self.reachable(directive, "length", length, written));
         }
         let element = outer.ty.element().expect("a section's base has elements");
         let whole =
             arithmetic(Divide, element_count(&outer.ty, span), element_count(element, span));
         Ok(arithmetic(Subtract, whole, lower.clone()))
+    }
+
+    /// A bound as the device gets it. One that follows a pointer or makes a call may need the host.
+    fn reachable(
+        &mut self,
+        directive: &Directive,
+        name: &str,
+        bound: Expr,
+        written: &ast::Expr,
+    ) -> Expr {
+        let is_far = |node: Node| {
+            matches!(
+                node,
+                Node::Expr(Expr { kind: ExprKind::Dereference(_) | ExprKind::Call(_), .. })
+            )
+        };
+        match build::contains(&build::evaluate(bound.clone()), is_far) {
+            true => self.clause_value(directive, name, bound, HostValue::Integer(written.tokens)),
+            false => bound,
+        }
     }
 
     fn reducer(&mut self, listed: &Listed, element: &Type) -> Checked<Reducer> {

@@ -15,14 +15,6 @@ use crate::hir::{Expr, ExprKind, Node, Stmt, StmtKind, Uses};
 use crate::types::Type;
 use ompcc_syntax::ast::{self, ClauseKind, Directive, DirectiveKind, DirectiveKind::*};
 
-/// What building the innermost construct settles for those around it.
-pub struct Core {
-    /// The leaves to build, outermost first.
-    pub leaves: Vec<DirectiveKind>,
-    /// The clauses of a combined `target` directive that the host evaluates for the kernel.
-    pub host_values: Vec<Capture>,
-}
-
 impl Checker<'_> {
     pub(super) fn region(&mut self, site: Site) -> Stmt {
         let Site { directive, body: Some(body) } = site else { return self.plain_body(site) };
@@ -31,22 +23,22 @@ impl Checker<'_> {
         }
         let sharing = self.sharing(directive);
         let reductions = self.reductions(&sharing);
-        let mut core = Core { leaves: directive.leaves.clone(), host_values: vec![] };
+        let mut leaves = directive.leaves.clone();
         self.note_launch_clauses(directive);
-        let mut stmt = self.innermost(site, body, &sharing, &mut core);
-        for leaf in core.leaves.clone().into_iter().rev() {
-            stmt = self.leaf(leaf, stmt, &sharing, &reductions, &mut core);
+        let mut stmt = self.innermost(site, body, &sharing, &mut leaves);
+        for &leaf in leaves.iter().rev() {
+            stmt = self.leaf(leaf, stmt, &sharing, &reductions, &leaves);
         }
         stmt
     }
 
-    /// The statement with its private copies, and its loops if it has any.
+    /// The statement with its private copies, and its loops if it has any. Those may change `leaves`.
     fn innermost(
         &mut self,
         site: Site,
         body: &ast::Stmt,
         sharing: &Sharing,
-        core: &mut Core,
+        leaves: &mut Vec<DirectiveKind>,
     ) -> Stmt {
         let last = site.directive.leaves[site.directive.leaves.len() - 1];
         let is_loop = last.takes_loop();
@@ -55,8 +47,8 @@ impl Checker<'_> {
             _ => vec![checker.structured_block(body, is_loop)],
         });
         let built = match last {
-            Sections => self.sections_core(sharing, parts.clone(), core),
-            _ if is_loop && !is_marred(&parts[0]) => self.loop_core(sharing, &parts[0], core),
+            Sections => self.sections_core(sharing, parts.clone(), leaves),
+            _ if is_loop && !is_marred(&parts[0]) => self.loop_core(sharing, &parts[0], leaves),
             _ => return self.block_core(sharing, parts.remove(0)),
         };
         self.recover(built).unwrap_or_else(|| build::block(parts, body.span))
@@ -78,13 +70,13 @@ impl Checker<'_> {
         mut body: Stmt,
         sharing: &Sharing,
         reductions: &[ReductionItem],
-        core: &mut Core,
+        leaves: &[DirectiveKind],
     ) -> Stmt {
         let directive = sharing.directive;
         let span = directive.span;
-        let has = |leaf| core.leaves.contains(&leaf);
+        let has = |leaf| leaves.contains(&leaf);
         match leaf {
-            Target => self.target(sharing, body, std::mem::take(&mut core.host_values)),
+            Target => self.target(sharing, body),
             Teams => {
                 let items =
                     [reductions, &std::mem::take(&mut self.openmp.team_reductions)].concat();
@@ -100,7 +92,7 @@ impl Checker<'_> {
             Parallel => {
                 let reductions = if has(Taskloop) { &[] } else { reductions };
                 drop_last_barrier(&mut body);
-                self.parallel(directive, reduced(Group::Threads, reductions, body), core)
+                self.parallel(directive, reduced(Group::Threads, reductions, body))
             }
             For | Sections | Scope if !has(Parallel) => {
                 with_barrier(directive, reduced(Group::Threads, reductions, body))
@@ -148,19 +140,15 @@ impl Checker<'_> {
         self.openmp.team_reductions.push(item.clone());
     }
 
-    fn parallel(&mut self, directive: &Directive, body: Stmt, core: &mut Core) -> Stmt {
+    fn parallel(&mut self, directive: &Directive, body: Stmt) -> Stmt {
         let is_launched = directive.has_leaf(Target);
         // Where a plain `if` also decides whether to offload, it holds whenever the kernel runs.
         let condition = clause_for(directive, ClauseKind::If, Parallel)
             .filter(|clause| !is_launched || clauses::named_leaf(clause).is_some())
             .and_then(|clause| {
                 let condition = self.condition_of(clause)?;
-                Some(self.clause_value(
-                    directive,
-                    condition,
-                    HostValue::Condition(clause.arguments[0].tokens),
-                    core,
-                ))
+                let on_host = HostValue::Condition(clause.arguments[0].tokens);
+                Some(self.clause_value(directive, "condition", condition, on_host))
             });
         let num_threads = directive.clause(ClauseKind::NumThreads).filter(|_| !is_launched);
         let num_threads =
@@ -173,17 +161,16 @@ impl Checker<'_> {
     pub(super) fn clause_value(
         &mut self,
         directive: &Directive,
+        name: &str,
         value: Expr,
         on_host: HostValue,
-        core: &mut Core,
     ) -> Expr {
         if !directive.has_leaf(Target) || value.as_integer().is_some() {
             return value;
         }
-        let name = if matches!(on_host, HostValue::Condition(_)) { "condition" } else { "chunk" };
         let item = self.synthetic_item(name, Type::LONG, value.span);
         let passed = item.value().converted(&value.ty);
-        core.host_values.push(Capture {
+        self.openmp.host_values.push(Capture {
             item,
             passing: Passing::Computed(on_host),
             reason: Reason::HostValue,

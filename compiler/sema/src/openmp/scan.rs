@@ -29,7 +29,7 @@ impl Checker<'_> {
         for listed in
             sharing.of_kind(ClauseKind::Reduction).filter(|it| it.clause.has(Keyword::Inscan))
         {
-            let item = self.reduction_item(listed)?;
+            let item = self.reduction_item(sharing.directive, listed)?;
             if item.is_indirect || item.base.ty.is_array() {
                 return Err(codes::unsupported(listed.written.span, "a scan of an array").into());
             }

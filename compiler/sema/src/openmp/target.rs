@@ -3,8 +3,8 @@
 use super::captures::Environment;
 use super::sharing::Sharing;
 use super::{
-    Capture, Construct, Item, Kernel, LaunchClause, Map, Offload, Private, Site, build, codes,
-    hints, sharing,
+    Construct, Item, Kernel, LaunchClause, Map, Offload, Private, Site, build, codes, hints,
+    sharing,
 };
 use crate::check::{Checked, Checker};
 use crate::hir::{Expr, Stmt, Uses};
@@ -14,12 +14,7 @@ use ompcc_syntax::ast::{self, Clause, ClauseKind, Directive, DirectiveKind, Modi
 use std::path::Path;
 
 impl Checker<'_> {
-    pub(super) fn target(
-        &mut self,
-        sharing: &Sharing,
-        mut body: Stmt,
-        host_values: Vec<Capture>,
-    ) -> Stmt {
+    pub(super) fn target(&mut self, sharing: &Sharing, mut body: Stmt) -> Stmt {
         let directive = sharing.directive;
         self.check_host_clauses(directive);
         for clause in directive.clauses_of(ClauseKind::UsesAllocators) {
@@ -27,6 +22,7 @@ impl Checker<'_> {
         }
         let uses = Uses::of_stmt(&body);
         let mut region = Environment { sharing, body: &body, maps: self.explicit_maps(directive) };
+        let host_values = std::mem::take(&mut self.openmp.host_values);
         let captures = self.captures(&mut region, &uses, &host_values);
         let maps = region.maps;
         let kernel = Kernel {
