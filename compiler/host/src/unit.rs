@@ -2,6 +2,7 @@
 //! registers the unit.
 
 use crate::Rewritten;
+use crate::offload::is_atomic;
 use crate::rewriter::Rewriter;
 use ompcc_abi::bundle::unit_symbol;
 use ompcc_abi::entry::{self, requires, symbol};
@@ -61,7 +62,7 @@ impl<'a> Rewriter<'a> {
                 ItemKind::Declaration(declaration) => {
                     self.copy(item.tokens.clone());
                     self.variants.declare(declaration.declarators.first().map(|it| &it.declarator));
-                    self.mark_device_scalars(declaration, &mut marked);
+                    self.mark_device_variables(declaration, &mut marked);
                 }
                 ItemKind::Function(function) => {
                     let checked =
@@ -90,8 +91,8 @@ impl<'a> Rewriter<'a> {
         self.copy(body.end..item.tokens.end);
     }
 
-    /// Without this, the host version of a region would get a private copy of such a scalar.
-    fn mark_device_scalars(&mut self, declaration: &Declaration, marked: &mut HashSet<Symbol>) {
+    /// Without this, the host version of a region would get a private copy of such a variable.
+    fn mark_device_variables(&mut self, declaration: &Declaration, marked: &mut HashSet<Symbol>) {
         let file = self.input.file;
         if file.openmp.device_symbols.is_empty() {
             return;
@@ -99,10 +100,10 @@ impl<'a> Rewriter<'a> {
         for name in declaration.declarators.iter().filter_map(|it| it.declarator.name) {
             let symbol = file.openmp.device_symbols.get(&name.symbol);
             let is_on_device = symbol.is_some_and(|it| it.device_type != DeviceType::Host);
-            let is_scalar = file
-                .global(name.symbol)
-                .is_some_and(|it| it.ty.is_scalar() && !it.ty.qualifiers.is_atomic);
-            if is_on_device && is_scalar && marked.insert(name.symbol) {
+            let is_mappable = file.global(name.symbol).is_some_and(|it| {
+                !it.ty.is_function() && !is_atomic(&it.ty) && !self.may_lack_size(it)
+            });
+            if is_on_device && is_mappable && marked.insert(name.symbol) {
                 self.pragma(name.span, &format!("declare target to({})", name.symbol));
             }
         }

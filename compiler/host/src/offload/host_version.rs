@@ -157,16 +157,19 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// The device's arrays that a region names, and that the host compiler may know no size for yet.
+    /// The device's arrays that a region names, and that gcc could not map whole.
     fn unsized_arrays(&self, body: Option<&Stmt>) -> Vec<Symbol> {
-        let unit = self.input.unit;
-        let is_defined_later = |global: &Global| {
-            global.definition.is_some_and(|it| unit.items[it].tokens.start > self.function_origin)
-        };
         let is_unsized =
-            |it: &Global| it.ty.is_array() && (it.ty.size().is_none() || is_defined_later(it));
+            |it: &Global| it.ty.is_array() && !is_atomic(&it.ty) && self.may_lack_size(it);
         let arrays = body.into_iter().flat_map(|body| self.resident_globals(body, is_unsized));
-        arrays.filter(|it| !is_atomic(&it.ty)).map(|it| it.name).collect()
+        arrays.map(|it| it.name).collect()
+    }
+
+    /// Whether the host compiler may not know the variable's size at the current top-level item.
+    pub fn may_lack_size(&self, global: &Global) -> bool {
+        let is_later = |item: usize| self.input.unit.items[item].tokens.start > self.origin;
+        global.ty.size().is_none()
+            || (global.ty.is_array() && global.definition.is_some_and(is_later))
     }
 
     /// The variables under `declare target` that are wanted, and that a region names.
@@ -226,6 +229,6 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-fn is_atomic(ty: &Type) -> bool {
+pub fn is_atomic(ty: &Type) -> bool {
     ty.innermost_element().qualifiers.is_atomic
 }

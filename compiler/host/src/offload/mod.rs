@@ -6,6 +6,7 @@ mod host_version;
 mod mapper_scope;
 mod maps;
 
+pub use host_version::is_atomic;
 pub use mapper_scope::MapperScope;
 
 use crate::codes::UNSUPPORTED_ON_HOST;
