@@ -31,11 +31,7 @@ fn check(seed: u64) {
 
 /// The host's compiler has faults of its own. They show in the program as it was written too.
 fn check_on_host(folder: &Folder, source: &Path) {
-    let run = || {
-        Run::new(folder.path("program"), folder.root())
-            .env("OMP_TARGET_OFFLOAD", "disabled")
-            .finish()
-    };
+    let run = || folder.on_host("program").finish();
     let ours = run();
     if ours.stdout != "ok\n" {
         let flags = "-O2 -fopenmp -foffload=disable -o program";

@@ -22,10 +22,8 @@ pub fn expand_constructs(
 ) {
     loops::allow_for_unequal_teams(function);
     add_barriers_after_reductions(&mut function.body, false);
-    let options = program.options;
-    let surroundings = options.optimize.then(|| {
-        Surroundings::of(function, &program.module, summaries, options.arch.grid().warp_size)
-    });
+    let surroundings =
+        program.options.optimize.then(|| Surroundings::of(function, program, summaries));
     let mut expander = Expander { program, summaries, surroundings, notes, parallel_depth: 0 };
     function
         .edit(|builder, body| builder.rebuild(body, &mut |builder, op| expander.op(builder, op)));

@@ -161,6 +161,7 @@ impl Device {
             seed: self.seed.rotate_left(32) ^ number,
             starts_blocks_in_order: self.starts_blocks_in_order,
             stack_bytes: stack_bytes.min(SHAPE.local_bytes_per_thread),
+            warps_per_block: launch.threads().div_ceil(kernel.program().warp_size as u32),
             resident_blocks: kernel.resident_blocks(launch.threads(), launch.dynamic_shared_bytes)
                 * SHAPE.multiprocessors,
             patience: self.limit(Limit::Patience),

@@ -30,8 +30,7 @@ pub fn spread_simd_loops(
     {
         return;
     }
-    let around =
-        Surroundings::of(kernel, &program.module, summaries, program.options.arch.grid().warp_size);
+    let around = Surroundings::of(kernel, program, summaries);
     let mut spreader = Spreader { around: &around, summaries, notes };
     kernel.edit(|builder, body| builder.rebuild(body, &mut |builder, op| spreader.op(builder, op)));
     summaries.refresh(kernel);

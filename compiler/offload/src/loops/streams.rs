@@ -4,6 +4,7 @@ use super::linear::{Linear, Linearizer};
 use super::range::counter_at;
 use crate::analysis::{Definitions, Pointers, Root, Summaries, Traits, Use, Varying};
 use crate::clean::Copier;
+use crate::program::Program;
 use ompcc_ir::*;
 use ompcc_source::{Span, Symbol};
 use rustc_hash::FxHashSet;
@@ -19,19 +20,15 @@ pub struct Surroundings<'a> {
     constants: FxHashSet<Symbol>,
     varying: Varying,
     pub warp_size: u32,
+    pub is_checked: bool,
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn of(
-        function: &Function,
-        module: &Module,
-        summaries: &'a Summaries,
-        warp_size: u32,
-    ) -> Self {
+    pub fn of(function: &Function, program: &Program, summaries: &'a Summaries) -> Self {
         let pointers = Pointers::of(function);
         let usage = summaries.region_usage(&function.body, &pointers);
         let is_constant = |name: &Symbol| {
-            module.globals.get(name).is_some_and(|global| global.space == Space::ReadOnly)
+            program.module.globals.get(name).is_some_and(|global| global.space == Space::ReadOnly)
         };
         let globals = usage
             .roots
@@ -43,7 +40,8 @@ impl<'a> Surroundings<'a> {
             constants: globals.filter(is_constant).collect(),
             varying: Varying::of(function, summaries),
             pointers,
-            warp_size,
+            warp_size: program.options.arch.grid().warp_size,
+            is_checked: program.options.check,
         }
     }
 

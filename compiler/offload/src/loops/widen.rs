@@ -94,6 +94,9 @@ impl<'a> Widening<'a> {
         else {
             return Ok(None);
         };
+        if around.is_checked && may_hide_a_race(&found) {
+            return Ok(None);
+        }
         let apart = pairs_to_keep_apart(&found)?;
         let bytes = |pick: fn(&&Stream) -> bool| {
             group * found.streams.iter().filter(pick).map(|stream| stream.stride).sum::<u64>()
@@ -339,6 +342,12 @@ impl<'a> Widening<'a> {
         Copier::default().adopt(&mut body, None, &mut builder.function);
         body
     }
+}
+
+/// The checker cannot see a race between two iterations that one thread runs.
+fn may_hide_a_race(found: &Streams) -> bool {
+    let touches = || found.touches.iter();
+    touches().any(|touch| touch.writes) && touches().any(|touch| touch.stream.is_none())
 }
 
 /// A step loads before, and stores after, everything else in its iterations.

@@ -43,16 +43,24 @@ pub struct Run {
 }
 
 impl Executor<'_> {
-    pub fn checked_access(&mut self, launch: &LaunchState, access: &Access, step: &Step) -> Outcome<Flow> {
+    pub fn checked_access(
+        &mut self,
+        launch: &LaunchState,
+        access: &Access,
+        step: &Step,
+    ) -> Outcome<Flow> {
         let reads = !matches!(step.operation, Operation::Store(_));
         let writes = !matches!(step.operation, Operation::Load(_));
         self.check_operands(access, step);
         let access = self.note_addresses(access, step);
-        let is_global = |lane: usize| matches!(Window::of(self.warp.check.addresses[lane]), Window::Global | Window::Host);
+        let is_global = |lane: usize| {
+            matches!(Window::of(self.warp.check.addresses[lane]), Window::Global | Window::Host)
+        };
         let takes_turn = access.strength.is_some() && lanes::each(self.lanes.mask).any(is_global);
         let _turn = takes_turn.then(|| lock(&launch.strong_accesses));
         self.synchronise(&access, writes, |order, write| order.publish(write, &launch.releases));
-        let flow = self.plain_step(step).map_err(|fault| self.name_access(launch, fault, writes))?;
+        let flow =
+            self.plain_step(step).map_err(|fault| self.name_access(launch, fault, writes))?;
         self.synchronise(&access, reads, |order, read| order.observe(read, &launch.releases));
         step.results.iter().for_each(|&result| self.wipe_taint(result));
 
@@ -70,17 +78,38 @@ impl Executor<'_> {
     fn check_operands(&mut self, access: &Access, step: &Step) {
         if self.watches_formulas() {
             self.require_defined(step.sources[0], u64::MAX);
-            step.sources[1..].iter().for_each(|&row| self.require_uncomputed(row, access.element.bytes()));
+            step.sources[1..]
+                .iter()
+                .for_each(|&row| self.require_uncomputed(row, access.element.bytes()));
         }
     }
 
     #[inline(always)]
-    fn start_visit<'v>(&self, launch: &'v LaunchState, step: &'v Step, access: Access, [reads, writes]: [bool; 2]) -> Visit<'v> {
+    fn start_visit<'v>(
+        &self,
+        launch: &'v LaunchState,
+        step: &'v Step,
+        access: Access,
+        [reads, writes]: [bool; 2],
+    ) -> Visit<'v> {
         let (check, scope) = (&self.warp.check, access.strength.map(|it| it.1));
-        let stamp = Stamp { pc: self.user_pc(), time: check.order.time, writes, scope, ..Stamp::default() };
+        let stamp =
+            Stamp { pc: self.user_pc(), time: check.order.time, writes, scope, ..Stamp::default() };
         let stride = self.lanes.stride(&check.addresses).filter(|&stride| stride <= 1 << 32);
         let (racing, rival, stale, mapping) = (0, None, 0, None);
-        Visit { launch, step, access, reads, stride, stamp, racing, rival, stale, known: (u32::MAX, 0), mapping }
+        Visit {
+            launch,
+            step,
+            access,
+            reads,
+            stride,
+            stamp,
+            racing,
+            rival,
+            stale,
+            known: (u32::MAX, 0),
+            mapping,
+        }
     }
 
     /// Notes each lane's generic address. An atomic that LLVM widened gets its own size back.
@@ -95,7 +124,9 @@ impl Executor<'_> {
             &mut self.warp.check,
         );
         let mut shift = access.offset.wrapping_add(start + stride * self.lanes.first as u64);
-        for (address, cell) in check.addresses[self.lanes.span()].iter_mut().zip(&row[self.lanes.span()]) {
+        for (address, cell) in
+            check.addresses[self.lanes.span()].iter_mut().zip(&row[self.lanes.span()])
+        {
             *address = cell.wrapping_add(shift);
             shift = shift.wrapping_add(stride);
         }
@@ -108,11 +139,7 @@ impl Executor<'_> {
         }
         self.lanes.copy(&mut check.addresses, &mark.starts);
         let bytes = mark.sizes[self.lanes.first].clamp(1, 2);
-        Access {
-            bytes,
-            element: Type { bits: 8 * bytes as u32, ..access.element },
-            ..*access
-        }
+        Access { bytes, element: Type { bits: 8 * bytes as u32, ..access.element }, ..*access }
     }
 
     fn synchronise(
@@ -145,7 +172,8 @@ impl Executor<'_> {
             remaining &= !run.lanes;
             match Window::of(address) {
                 Window::Global | Window::Host => {
-                    let (mapping, number) = (self.require_mapped(visit, &run)?, address / PAGE_BYTES);
+                    let (mapping, number) =
+                        (self.require_mapped(visit, &run)?, address / PAGE_BYTES);
                     let mut shard = visit.launch.checker.pages.shard(number);
                     let page = shard.entry(number).or_default();
                     self.visit_page(visit, page, &run);
@@ -153,7 +181,11 @@ impl Executor<'_> {
                 }
                 Window::Shared => {
                     let mut pages = std::mem::take(&mut self.block.check.shared);
-                    self.visit_page(visit, &mut pages[(u64::from(address as u32) / PAGE_BYTES) as usize], &run);
+                    self.visit_page(
+                        visit,
+                        &mut pages[(u64::from(address as u32) / PAGE_BYTES) as usize],
+                        &run,
+                    );
                     self.block.check.shared = pages;
                 }
                 Window::Local => self.visit_stacks(visit, run.lanes),
@@ -169,14 +201,26 @@ impl Executor<'_> {
         let (start, bytes) = (addresses[first], visit.access.bytes);
         let is_local = Window::of(start) == Window::Local;
         if let Some(stride) = visit.stride {
-            let room = if is_local { None } else { (PAGE_BYTES - 1 - start % PAGE_BYTES).checked_div(stride) };
-            let end = room.map_or(self.lanes.end, |further| self.lanes.end.min(first + 1 + further as usize));
-            return Run { lanes: remaining & lanes::first_n(end), extent: start..addresses[end - 1] + bytes };
+            let room = if is_local {
+                None
+            } else {
+                (PAGE_BYTES - 1 - start % PAGE_BYTES).checked_div(stride)
+            };
+            let end = room
+                .map_or(self.lanes.end, |further| self.lanes.end.min(first + 1 + further as usize));
+            return Run {
+                lanes: remaining & lanes::first_n(end),
+                extent: start..addresses[end - 1] + bytes,
+            };
         }
         let mut run = Run { lanes: 0, extent: start..start };
         for lane in lanes::each(remaining) {
             let address = addresses[lane];
-            if if is_local { Window::of(address) != Window::Local } else { address / PAGE_BYTES != start / PAGE_BYTES } {
+            if if is_local {
+                Window::of(address) != Window::Local
+            } else {
+                address / PAGE_BYTES != start / PAGE_BYTES
+            } {
                 break;
             }
             run.lanes |= 1 << lane;
@@ -189,8 +233,13 @@ impl Executor<'_> {
     /// holds the whole run, if one does.
     fn require_mapped<'v>(&self, visit: &mut Visit<'v>, run: &Run) -> Outcome<Option<Mapped<'v>>> {
         let mappings = &*visit.launch.mappings;
-        let holds_run = |(start, mapping): &Mapped| *start <= run.extent.start && run.extent.end <= start + mapping.bytes;
-        visit.mapping = visit.mapping.filter(holds_run).or_else(|| containing(mappings, run.extent.start).filter(holds_run));
+        let holds_run = |(start, mapping): &Mapped| {
+            *start <= run.extent.start && run.extent.end <= start + mapping.bytes
+        };
+        visit.mapping = visit
+            .mapping
+            .filter(holds_run)
+            .or_else(|| containing(mappings, run.extent.start).filter(holds_run));
         let is_plain = || {
             Window::of(run.extent.start) == Window::Host
                 || mappings.range(address::allocation_range(run.extent.start)).next().is_none()
@@ -199,7 +248,9 @@ impl Executor<'_> {
             return Ok(visit.mapping);
         }
         let last_byte = if visit.access.is_widened { 0 } else { visit.access.bytes - 1 };
-        let is_outside = |address: u64| [address, address + last_byte].iter().any(|&it| containing(mappings, it).is_none());
+        let is_outside = |address: u64| {
+            [address, address + last_byte].iter().any(|&it| containing(mappings, it).is_none())
+        };
         match lanes::those(run.lanes, |lane| is_outside(self.warp.check.addresses[lane])) {
             0 => Ok(None),
             outside => {

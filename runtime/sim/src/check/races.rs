@@ -22,7 +22,13 @@ pub struct Accesses {
     /// One for each granule, which is as large as the smallest access so far.
     histories: Vec<History>,
     granule_shift: u32,
+    /// The bytes that two blocks have read, and that nothing has written. A write from anywhere
+    /// races with one of those reads, so further ones need no record.
+    widely_read: ByteSet,
 }
+
+#[derive(Default)]
+struct ByteSet([u64; PAGE_BYTES as usize / 64]);
 
 /// A weak access of consecutive threads.
 #[derive(Clone, Copy)]
@@ -79,21 +85,50 @@ impl Executor<'_> {
         // A history has room for two readers anyway.
         let ends = Lanes::new(run.lanes);
         let is_broadcast = visit.stride == Some(0) && !visit.stamp.writes;
-        for lane in lanes::each(if is_broadcast { 1 << ends.first | 1 << (ends.end - 1) } else { run.lanes }) {
-            let (stamp, start) = (self.stamp_of(visit, lane), self.warp.check.addresses[lane] % PAGE_BYTES);
-            for history in accesses.granules(start as usize..(start + visit.access.bytes) as usize) {
-                self.meet(visit, lane, &stamp, &history.write);
-                if stamp.writes || history.others[0].writes || history.others[1].writes {
-                    history.others.iter().for_each(|earlier| self.meet(visit, lane, &stamp, earlier));
-                }
-                history.add(stamp, visit.reads);
+        let lanes = if is_broadcast { 1 << ends.first | 1 << (ends.end - 1) } else { run.lanes };
+        for lane in lanes::each(lanes) {
+            let start = (self.warp.check.addresses[lane] % PAGE_BYTES) as usize;
+            let bytes = start..start + visit.access.bytes as usize;
+            if visit.stamp.writes || !accesses.widely_read.contains(&bytes) {
+                self.add_to_histories(visit, accesses, lane, bytes);
             }
         }
     }
 
     #[inline(always)]
+    fn add_to_histories(
+        &self,
+        visit: &mut Visit,
+        accesses: &mut Accesses,
+        lane: usize,
+        bytes: Range<usize>,
+    ) {
+        let (stamp, mut is_widely_read) = (self.stamp_of(visit, lane), true);
+        for history in accesses.granules(bytes.clone()) {
+            self.meet(visit, lane, &stamp, &history.write);
+            let has_strong_write = history.others.iter().any(|other| other.writes);
+            if stamp.writes || has_strong_write {
+                history.others.iter().for_each(|earlier| self.meet(visit, lane, &stamp, earlier));
+            }
+            history.add(stamp, visit.reads);
+            is_widely_read &= !(stamp.writes || has_strong_write)
+                && history.write.time == 0
+                && self.is_of_other_block(&history.others[1]);
+        }
+        accesses.widely_read.set(&bytes, is_widely_read);
+    }
+
+    #[inline(always)]
+    fn is_of_other_block(&self, earlier: &Stamp) -> bool {
+        let warps = self.grid.warps_per_block;
+        let first = (self.block.index as u32).wrapping_mul(warps);
+        earlier.time != 0 && (earlier.thread / MAX_LANES as u32).wrapping_sub(first) >= warps
+    }
+
+    #[inline(always)]
     fn stamp_of(&self, visit: &Visit, lane: usize) -> Stamp {
-        let (identity, thread) = (self.warp.check.identities[lane], self.warp.check.order.thread(lane));
+        let (identity, thread) =
+            (self.warp.check.identities[lane], self.warp.check.order.thread(lane));
         Stamp { thread, team: identity.team, team_thread: identity.thread as u16, ..visit.stamp }
     }
 
@@ -103,11 +138,15 @@ impl Executor<'_> {
         let (lanes, bytes) = (Lanes::new(run.lanes), visit.access.bytes as u16);
         let threads = if lanes.is_dense { (lanes.end - lanes.first) as u16 } else { return None };
         let stride = if threads == 1 { bytes } else { visit.stride? as u16 };
-        let [first, second] = [0, usize::from(threads > 1)].map(|it| self.warp.check.identities[lanes.first + it]);
+        let [first, second] =
+            [0, usize::from(threads > 1)].map(|it| self.warp.check.identities[lanes.first + it]);
         (visit.stamp.scope.is_none() && !(visit.stamp.writes && stride < bytes)).then(|| Sweep {
             shape: Shape { start: run.offsets().start as u16, stride, threads, bytes },
             stamp: self.stamp_of(visit, lanes.first),
-            identity_steps: [second.team.wrapping_sub(first.team) as u16, second.thread.wrapping_sub(first.thread) as u16],
+            identity_steps: [
+                second.team.wrapping_sub(first.team) as u16,
+                second.thread.wrapping_sub(first.thread) as u16,
+            ],
         })
     }
 
@@ -135,7 +174,7 @@ impl Executor<'_> {
         let (order, warp) = (&self.warp.check.order, earlier.thread / MAX_LANES as u32);
         let are_atomic_together = match earlier.scope.min(stamp.scope) {
             Some(Scope::Device) => true,
-            Some(Scope::Block) => u64::from(warp / self.grid.warps_per_block()) == self.block.index,
+            Some(Scope::Block) => !self.is_of_other_block(earlier),
             None => false,
         };
         if are_atomic_together {
@@ -155,6 +194,7 @@ impl Accesses {
     pub fn clear(&mut self) {
         self.sweeps.clear();
         self.histories.clear();
+        self.widely_read = ByteSet::default();
     }
 
     pub fn forget(&mut self, bytes: Range<usize>) {
@@ -163,6 +203,7 @@ impl Accesses {
         } else if !self.sweeps.is_empty() || !self.histories.is_empty() {
             self.expand(4);
             self.granules(bytes).fill(History::default());
+            self.widely_read = ByteSet::default();
         }
     }
 
@@ -174,7 +215,11 @@ impl Accesses {
             self.sweeps.retain(|earlier| earlier.shape != sweep.shape);
         } else if let Some(latest) = self.sweeps.iter().rposition(is_reader) {
             let is_same_thread = self.sweeps[latest].stamp.thread == sweep.stamp.thread;
-            let dropped = if is_same_thread { Some(latest) } else { self.sweeps[..latest].iter().position(is_reader) };
+            let dropped = if is_same_thread {
+                Some(latest)
+            } else {
+                self.sweeps[..latest].iter().position(is_reader)
+            };
             dropped.map(|index| self.sweeps.remove(index));
         }
         let has_room = self.sweeps.len() < MAX_SWEEPS;
@@ -195,11 +240,16 @@ impl Accesses {
     }
 
     fn replay_sweeps(&mut self, shift: u32) {
-        self.granule_shift = self.sweeps.iter().map(|sweep| sweep.shape.bytes.ilog2()).fold(shift, u32::min);
+        self.granule_shift =
+            self.sweeps.iter().map(|sweep| sweep.shape.bytes.ilog2()).fold(shift, u32::min);
         self.histories.resize((PAGE_BYTES >> self.granule_shift) as usize, History::default());
         for Sweep { shape, mut stamp, identity_steps } in std::mem::take(&mut self.sweeps) {
-            for start in (0..shape.threads).map(|index| usize::from(shape.start + index * shape.stride)) {
-                self.granules(start..start + usize::from(shape.bytes)).iter_mut().for_each(|it| it.add(stamp, false));
+            for start in
+                (0..shape.threads).map(|index| usize::from(shape.start + index * shape.stride))
+            {
+                self.granules(start..start + usize::from(shape.bytes))
+                    .iter_mut()
+                    .for_each(|it| it.add(stamp, false));
                 stamp.thread += 1;
                 stamp.team += u32::from(identity_steps[0]);
                 stamp.team_thread = stamp.team_thread.wrapping_add(identity_steps[1]);
@@ -211,6 +261,25 @@ impl Accesses {
     fn granules(&mut self, bytes: Range<usize>) -> &mut [History] {
         let shift = self.granule_shift;
         &mut self.histories[bytes.start >> shift..(bytes.end + (1 << shift) - 1) >> shift]
+    }
+}
+
+/// The bytes are those of one aligned access.
+impl ByteSet {
+    #[inline(always)]
+    fn contains(&self, bytes: &Range<usize>) -> bool {
+        !self.0[bytes.start / 64] & Self::bits(bytes) == 0
+    }
+
+    #[inline(always)]
+    fn set(&mut self, bytes: &Range<usize>, holds: bool) {
+        let (word, bits) = (&mut self.0[bytes.start / 64], Self::bits(bytes));
+        *word = if holds { *word | bits } else { *word & !bits };
+    }
+
+    #[inline(always)]
+    fn bits(bytes: &Range<usize>) -> u64 {
+        lanes::first_n(bytes.len()) << (bytes.start % 64)
     }
 }
 

@@ -179,7 +179,8 @@ impl Executor<'_> {
                 }
                 _ => format!("'{name}': {}", fault.message),
             };
-            let remedy = format!("map what it points to, as in map({pointer}[0:n])");
+            let remedy =
+                format!("map what it points to, as in map({}[0:n])", pointer.replace("[]", "[i]"));
             fault.notes.extend(Memory::is_host_pointer(address).then_some(remedy));
         }
         fault

@@ -108,7 +108,10 @@ impl Plane {
 
     #[inline(always)]
     pub fn is_clear_in(&self, range: Range<usize>) -> bool {
-        self.bytes.get(range).map_or(self.uniform, |bytes| bytes.iter().fold(0, |bits, byte| bits | byte)) == 0
+        self.bytes
+            .get(range)
+            .map_or(self.uniform, |bytes| bytes.iter().fold(0, |bits, byte| bits | byte))
+            == 0
     }
 
     /// Up to 8 bytes, in the low bits.

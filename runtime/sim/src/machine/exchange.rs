@@ -8,13 +8,14 @@ use super::executor::{Executor, Flow};
 use super::lanes::{self, Lanes, MAX_LANES, Mask};
 use super::paths::Path;
 use crate::program::{Exchange, Operation, Shuffle, Step};
+use crate::ptx::Type;
 use crate::{FaultKind, check};
 
 /// The value, lane and clamp operands of each lane.
 type Inputs<'a> = [&'a [u64]; 3];
 
 /// The two results of each lane.
-struct Outputs {
+pub struct Outputs {
     values: [u64; MAX_LANES],
     predicates: [u64; MAX_LANES],
 }
@@ -29,9 +30,12 @@ impl Executor<'_> {
             .fold(0, |differences, mask| differences | mask & live ^ active)
             == 0;
         if is_converged {
-            let inputs = [1, 2, 3].map(|index| self.row(step.sources[index]));
-            let outputs = evaluate(exchange, active, inputs, self.grid.memory.junk);
-            self.deliver(&self.path.clone(), &outputs);
+            let row = |index: usize| {
+                self.warp.registers.row(self.program, self.frame.start, step.sources[index])
+            };
+            let inputs = [row(1), row(2), row(3)];
+            self.workspace.exchanged.evaluate(exchange, active, inputs, self.grid.memory.junk);
+            self.deliver(self.path);
             self.order_memory(exchange, active);
             return Ok(Flow::Next);
         }
@@ -97,15 +101,11 @@ impl Executor<'_> {
                 Lanes::new(part.lanes).copy(input, self.operand(part, index));
             }
         }
-        let outputs = evaluate(
-            exchange,
-            members,
-            inputs.each_ref().map(|input| &input[..]),
-            self.grid.memory.junk,
-        );
+        let inputs = inputs.each_ref().map(|input| &input[..self.program.warp_size]);
+        self.workspace.exchanged.evaluate(exchange, members, inputs, self.grid.memory.junk);
         self.order_memory(exchange, members);
         for part in parts {
-            self.deliver(&part, &outputs);
+            self.deliver(part);
             self.warp.paths.resume(part.at_next_step());
         }
     }
@@ -120,9 +120,10 @@ impl Executor<'_> {
         }
     }
 
-    fn deliver(&mut self, path: &Path, outputs: &Outputs) {
+    fn deliver(&mut self, path: Path) {
+        let outputs = &self.workspace.exchanged;
         let (frame, results) = (
-            self.warp.paths.region(path).frame.start,
+            self.warp.paths.region(&path).frame.start,
             &self.program.steps[path.pc as usize].results,
         );
         for (&result, output) in results.iter().zip([&outputs.values, &outputs.predicates]) {
@@ -131,85 +132,83 @@ impl Executor<'_> {
     }
 }
 
-fn evaluate(exchange: Exchange, members: Mask, inputs: Inputs, junk: u64) -> Outputs {
-    let values = inputs[0];
-    let same_in_all = |value, predicate| Outputs {
-        values: [value; MAX_LANES],
-        predicates: [predicate; MAX_LANES],
-    };
-    let ballot = || Lanes::new(members).select(values);
-    match exchange {
-        Exchange::Synchronise => same_in_all(0, 0),
-        Exchange::Shuffle(mode) => shuffle(mode, members, inputs, junk),
-        Exchange::Vote(poll) => {
-            same_in_all(poll.answer(ballot().count_ones(), members.count_ones()), 0)
-        }
-        Exchange::Ballot => same_in_all(ballot(), 0),
-        Exchange::MatchAny(ty) => {
-            let mut outputs = same_in_all(0, 0);
-            for (_, group) in lanes::group_by(members, |lane| ty.extend(values[lane])) {
-                lanes::each(group).for_each(|lane| outputs.values[lane] = group);
+impl Outputs {
+    fn evaluate(&mut self, exchange: Exchange, members: Mask, inputs: Inputs, junk: u64) {
+        let values = inputs[0];
+        let ballot = || Lanes::new(members).select(values);
+        let groups = |ty: Type| lanes::group_by(members, move |lane| ty.extend(values[lane]));
+        match exchange {
+            Exchange::Synchronise => {}
+            Exchange::Shuffle(mode) => self.shuffle(mode, members, inputs, junk),
+            Exchange::Vote(poll) => {
+                self.values.fill(poll.answer(ballot().count_ones(), members.count_ones()))
             }
-            outputs
+            Exchange::Ballot => self.values.fill(ballot()),
+            Exchange::MatchAny(ty) => {
+                for (_, group) in groups(ty) {
+                    lanes::each(group).for_each(|lane| self.values[lane] = group);
+                }
+            }
+            Exchange::MatchAll(ty) => {
+                let all_match = groups(ty).count() == 1;
+                self.values.fill(if all_match { members } else { 0 });
+                self.predicates.fill(all_match.into());
+            }
+            Exchange::Reduce(fold, ty) => {
+                let each = lanes::each(members).map(|lane| values[lane]);
+                self.values.fill(each.reduce(|a, b| fold.apply(ty, a, b)).unwrap_or(0));
+            }
         }
-        Exchange::MatchAll(ty) => {
-            let all_match = lanes::group_by(members, |lane| ty.extend(values[lane])).count() == 1;
-            if all_match { same_in_all(members, 1) } else { same_in_all(0, 0) }
+    }
+
+    /// As in the description of `shfl.sync` (PTX ISA, section 9.7.9.6).
+    fn shuffle(&mut self, mode: Shuffle, members: Mask, inputs: Inputs, junk: u64) {
+        let last_lane = inputs[0].len() as i32 - 1;
+        let offer = Offer { members, inputs, junk };
+        match mode {
+            Shuffle::Up => self.gather(offer, |lane, offset, _| lane - (offset & 31), i32::ge),
+            Shuffle::Down => self.gather(offer, |lane, offset, _| lane + (offset & 31), i32::le),
+            Shuffle::Butterfly => self.gather(offer, |lane, offset, _| lane ^ offset & 31, i32::le),
+            Shuffle::Index => self.gather(
+                offer,
+                |lane, index, segments| lane & segments | index & 31 & !segments,
+                i32::le,
+            ),
+            Shuffle::Permute => self.gather(offer, |_, index, _| index & last_lane, |_, _| true),
         }
-        Exchange::Reduce(fold, ty) => {
-            let total =
-                lanes::each(members).map(|lane| values[lane]).reduce(|a, b| fold.apply(ty, a, b));
-            same_in_all(total.unwrap_or(0), 0)
+    }
+
+    /// A lane whose source is out of bounds keeps its own value. One whose source takes no part gets junk.
+    #[inline(always)]
+    fn gather(
+        &mut self,
+        Offer { members, inputs: [values, operands, clamps], junk }: Offer,
+        source_of: impl Fn(i32, i32, i32) -> i32,
+        is_within: impl Fn(&i32, &i32) -> bool,
+    ) {
+        let end = Lanes::new(members).end;
+        let (operands, clamps) = (&operands[..end], &clamps[..end]);
+        for lane in 0..end.min(MAX_LANES) {
+            let (own, clamp) = (lane as i32, clamps[lane] as i32);
+            let segments = clamp >> 8 & 31;
+            let source = source_of(own, operands[lane] as i32, segments);
+            let is_found = is_within(&source, &(own & segments | clamp & 31 & !segments));
+            let source = if is_found { source as usize % MAX_LANES } else { lane };
+            self.values[lane] = if members >> source & 1 == 1 { values[source] } else { junk };
+            self.predicates[lane] = is_found.into();
         }
     }
 }
 
-/// As in the description of `shfl.sync` (PTX ISA, section 9.7.9.6).
-fn shuffle(mode: Shuffle, members: Mask, inputs: Inputs, junk: u64) -> Outputs {
-    let last_lane = inputs[0].len() as i32 - 1;
-    match mode {
-        Shuffle::Up => {
-            gather(members, inputs, junk, |lane, offset, _| lane - (offset & 31), i32::ge)
-        }
-        Shuffle::Down => {
-            gather(members, inputs, junk, |lane, offset, _| lane + (offset & 31), i32::le)
-        }
-        Shuffle::Butterfly => {
-            gather(members, inputs, junk, |lane, offset, _| lane ^ offset & 31, i32::le)
-        }
-        Shuffle::Index => gather(
-            members,
-            inputs,
-            junk,
-            |lane, index, segments| lane & segments | index & 31 & !segments,
-            i32::le,
-        ),
-        Shuffle::Permute => {
-            gather(members, inputs, junk, |_, index, _| index & last_lane, |_, _| true)
-        }
-    }
-}
-
-/// A lane whose source is out of bounds keeps its own value. One whose source takes no part gets junk.
-#[inline(always)]
-fn gather(
+/// What the lanes bring to a shuffle.
+struct Offer<'a> {
     members: Mask,
-    [values, operands, clamps]: Inputs,
+    inputs: Inputs<'a>,
     junk: u64,
-    source_of: impl Fn(i32, i32, i32) -> i32,
-    is_within: impl Fn(&i32, &i32) -> bool,
-) -> Outputs {
-    let (mut offered, mut sources, mut found) = ([junk; MAX_LANES], [0; MAX_LANES], [0; MAX_LANES]);
-    Lanes::new(members).copy(&mut offered, values);
-    for lane in 0..operands.len().min(clamps.len()).min(MAX_LANES) {
-        let (own, clamp) = (lane as i32, clamps[lane] as i32);
-        let segments = clamp >> 8 & 31;
-        let source = source_of(own, operands[lane] as i32, segments);
-        let is_found = is_within(&source, &(own & segments | clamp & 31 & !segments));
-        (sources[lane], found[lane]) = (if is_found { source } else { own }, u64::from(is_found));
-    }
-    Outputs {
-        values: sources.map(|source| offered[source as usize % MAX_LANES]),
-        predicates: found,
+}
+
+impl Default for Outputs {
+    fn default() -> Self {
+        Self { values: [0; MAX_LANES], predicates: [0; MAX_LANES] }
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::{Ordering::SeqCst, fence};
 
 use super::block::BlockContext;
+use super::exchange::Outputs;
 use super::lanes::{Lanes, MAX_LANES, Mask};
 use super::paths::{Frame, Path};
 use super::warp::Warp;
@@ -24,6 +25,7 @@ pub struct Workspace {
     pub polls: u64,
     pub values: [u64; MAX_LANES],
     pub pointers: [Pointer; MAX_LANES],
+    pub exchanged: Outputs,
 }
 
 pub enum Turn {
@@ -311,6 +313,7 @@ fn compute(
 impl Default for Workspace {
     fn default() -> Self {
         let (values, pointers) = ([0; MAX_LANES], [Pointer::default(); MAX_LANES]);
-        Self { counters: Counters::default(), has_progressed: false, polls: 0, values, pointers }
+        let (counters, has_progressed, polls, exchanged) = Default::default();
+        Self { counters, has_progressed, polls, values, pointers, exchanged }
     }
 }

@@ -56,8 +56,10 @@ impl Lanes {
     pub fn stride(self, row: &[u64]) -> Option<u64> {
         let values = &row[self.span()];
         let stride = values.get(1).map_or(0, |second| second.wrapping_sub(values[0]));
-        let steps = values[1..].iter().zip(values).map(|(next, previous)| next.wrapping_sub(*previous));
-        (self.is_dense && steps.fold(0, |differences, step| differences | step ^ stride) == 0).then_some(stride)
+        let steps =
+            values[1..].iter().zip(values).map(|(next, previous)| next.wrapping_sub(*previous));
+        (self.is_dense && steps.fold(0, |differences, step| differences | step ^ stride) == 0)
+            .then_some(stride)
     }
 
     /// The lanes whose predicate holds.

@@ -55,16 +55,11 @@ pub struct Grid<'a> {
     pub seed: u64,
     pub starts_blocks_in_order: bool,
     pub stack_bytes: u64,
+    pub warps_per_block: u32,
     /// How many blocks the device could hold at once.
     pub resident_blocks: u32,
     pub patience: u64,
     pub check: Option<LaunchState<'a>>,
-}
-
-impl Grid<'_> {
-    pub fn warps_per_block(&self) -> u32 {
-        self.launch.threads().div_ceil(self.program.warp_size as u32)
-    }
 }
 
 pub fn run(grid: &Grid, workers: usize, spare_blocks: &Mutex<Vec<Block>>) -> Outcome<Counters> {

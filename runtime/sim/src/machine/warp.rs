@@ -52,7 +52,7 @@ impl Warp {
         self.stack.clear(width);
         if grid.check.is_some() {
             let number = (block as u32)
-                .wrapping_mul(grid.warps_per_block())
+                .wrapping_mul(grid.warps_per_block)
                 .wrapping_add(first_thread / width as u32);
             self.check.start(number, width, block, first_thread);
         }

@@ -101,6 +101,14 @@ fn atomics_race_with_plain_accesses_and_outside_their_scope() {
 }
 
 #[test]
+fn a_write_races_with_reads_that_many_blocks_made_before() {
+    let read = "xor.b32 %r0, %thread, 1;  mad.wide.u32 %rd0, %r0, 4, %buffer;  ld.b32 %r1, [%rd0];";
+    let last_writes = "bar.sync 0;  atom.add.u32 %r2, [%buffer+1000], 1;
+        setp.eq.b32 %p0, %r2, 639;  @%p0 st.b32 [%buffer+8], 0;";
+    assert!(!races("", read, 5) && races("", &format!("{read} {last_writes}"), 5));
+}
+
+#[test]
 fn neighbouring_bytes_do_not_race() {
     let body = "ld.b32 %r0, [%word];  bar.sync 0;  cvt.u64.u32 %rd0, %thread;  add.s64 %rd1, %buffer, %rd0;  st.b8 [%rd1], 1;";
     assert_eq!(findings("", body, 1), []);
