@@ -5,7 +5,7 @@
 
 use crate::programs::all_programs;
 use libtest_mimic::Trial;
-use ompcc_tests::{Case, Finished, cases, test};
+use ompcc_tests::{Case, Finished, Folder, Run, cases, test};
 
 const ARCHS: [&str; 2] = ["sm_90", "gfx942"];
 
@@ -26,6 +26,7 @@ pub fn tests() -> Vec<Trial> {
         tests.push(test(format!("checker/silent on {}", case.name), move || is_silent(&case)));
     }
     tests.push(test("checker/the teams reduction needs its fences", reduction_needs_its_fences));
+    tests.push(test("checker/a checked program needs the simulator", needs_the_simulator));
     tests
 }
 
@@ -103,4 +104,13 @@ fn reduction_needs_its_fences() {
         .exits_with(1)
         .says("dot.c:6: error: data race")
         .never_says("<ompcc>");
+}
+
+fn needs_the_simulator() {
+    let folder = Folder::default();
+    let build = Case::read("checker/section_overrun.c").compile("--check -o");
+    build.arg(folder.path("program")).succeeds();
+    let run = || Run::new(folder.path("program"), folder.root());
+    run().exits_with(1).says("on the simulator").says("outside the mapped section");
+    run().env("OMPCC_DEVICE", "cuda").exits_with(1).says("needs OMPCC_DEVICE=sim");
 }

@@ -6,6 +6,7 @@
 use crate::device::Device;
 use crate::host_memory::HostBytes;
 use crate::mapping::Entry;
+use crate::settings::{Offload, Provider, Settings};
 use crate::{Result, libc, simulator};
 use ompcc_abi::entry::map_flags::{FROM, IMPLICIT, TO};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -14,6 +15,23 @@ static FINDINGS: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Clone, Copy)]
 pub struct Checker<'a>(&'a ompcc_sim::Device);
+
+/// Only the simulator can run a checked build.
+pub fn turn_on(settings: &mut Settings) -> Result<()> {
+    settings.simulator.config.check = true;
+    match settings.provider {
+        _ if settings.offload == Offload::Disabled => {}
+        Some(Provider::Simulator) => {}
+        Some(Provider::Gpu(_)) => {
+            return Err("this program was built with --check, so it needs OMPCC_DEVICE=sim".into());
+        }
+        None => {
+            eprintln!("ompcc: running on the simulator, since the program was built with --check");
+            settings.provider = Some(Provider::Simulator);
+        }
+    }
+    Ok(())
+}
 
 impl Device {
     pub fn checker(&self) -> Option<Checker<'_>> {

@@ -4,7 +4,7 @@ use crate::device::Device;
 use crate::profile::Profile;
 use crate::program::{REGISTRY, Registry};
 use crate::settings::{Offload, Provider, Settings};
-use crate::{Result, lock, simulator};
+use crate::{Result, checker, lock, simulator};
 use ompcc_abi::entry::requires;
 use ompcc_provider::{Backend, Vendor};
 use std::sync::OnceLock;
@@ -54,7 +54,9 @@ impl Runtime {
     fn start() -> Result<Runtime> {
         let mut settings = Settings::from_environment()?;
         let registry = lock(&REGISTRY);
-        settings.simulator.config.check = registry.programs().any(|program| program.0.check);
+        if registry.programs().any(|program| program.0.check) {
+            checker::turn_on(&mut settings)?;
+        }
         let offload = settings.offload;
         let (backends, absence) = match find_backends(&settings, &registry) {
             Ok(backends) => (backends, None),
