@@ -153,6 +153,7 @@ fn wrong_usage() {
     }
     folder.ompcc("b.c").exits_with(1).says("cannot read 'b.c'");
     folder.ompcc("-O2 run a.c").exits_with(1).says("'run' goes before any option");
+    folder.ompcc("explian a.c").exits_with(1).says("did you mean 'ompcc explain'?");
     assert_eq!((folder.listing(), folder.text("a.c")), (vec!["a.c".into()], PROGRAM.into()));
 }
 

@@ -35,11 +35,10 @@ impl Failure {
             ErrorKind::NotFound => "there is no such file".into(),
             _ => kind.to_string(),
         };
-        let is_command = cli::definition().find_subcommand(path).is_some();
         Failure::Problem {
             code: codes::UNREADABLE_INPUT,
             message: format!("cannot read '{path}': {reason}"),
-            help: is_command.then(|| format!("the command '{path}' goes before any option")),
+            help: cli::hint_at_command(path),
         }
     }
 

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use std::{panic, thread};
 
 /// The stages recurse over trees whose depth the parser limits. Unused pages cost nothing.
-const STACK_BYTES: usize = 512 << 20;
+const STACK_BYTES: usize = 256 << 20;
 
 /// `EX_SOFTWARE`: neither the input nor the command line is at fault.
 const INTERNAL_ERROR: u8 = 70;

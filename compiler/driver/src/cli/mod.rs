@@ -21,6 +21,7 @@ pub use recording_flags::RecordingFlags;
 use crate::failure::{Failure, Result};
 use crate::report::ReportFlags;
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use ompcc_source::closest_name;
 use std::ffi::OsString;
 
 /// Compile C with OpenMP target offload for NVIDIA and AMD GPUs
@@ -141,6 +142,16 @@ impl Command {
 
 pub fn definition() -> clap::Command {
     Cli::command()
+}
+
+/// For a word that was taken for a file, and may have been meant as a command.
+pub fn hint_at_command(word: &str) -> Option<String> {
+    let definition = definition();
+    if definition.find_subcommand(word).is_some() {
+        return Some(format!("the command '{word}' goes before any option"));
+    }
+    let names = definition.get_subcommands().map(clap::Command::get_name);
+    closest_name(word, names).map(|name| format!("did you mean 'ompcc {name}'?"))
 }
 
 fn as_text(arguments: Vec<OsString>) -> Result<Vec<String>> {
