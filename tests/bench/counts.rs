@@ -110,9 +110,9 @@ impl Log {
     ) -> Option<Log> {
         let name = format!("{}.{}.{size}.{repeats}.log", workload.name, compiler.name());
         if compiler == Compiler::Ompcc || !folder.join(&name).exists() {
-            let command = compiler.command(workload, "stand-in", SECONDS_FOR_ONE, size, repeats);
+            let command = compiler.command(workload, "stand-in", size, repeats);
             let line = format!(
-                "OMPCC_STAND_IN_LOG={name} OMPCC_STAND_IN_PTX={} {command}",
+                "OMPCC_STAND_IN_LOG={name} OMPCC_STAND_IN_PTX={} timeout {SECONDS_FOR_ONE} env {command}",
                 compiler.ptx(workload)
             );
             if let Err(problem) = shell(folder, &line) {

@@ -5,6 +5,7 @@ mod compile_time;
 mod counts;
 mod table;
 mod times;
+mod turns;
 mod workloads;
 
 use std::path::Path;

@@ -42,6 +42,12 @@ pub static ALL: [Workload; 17] = [
     stream("triad", 8, 4),
 ];
 
+/// What limits the workloads. Only the CUDA program has these.
+pub static CEILINGS: [Workload; 2] = [
+    stream("device_copy", 1, 1),
+    other("pinned_round_trip", [4096, 4 * MIB, 256 * MIB], 0).streaming(8),
+];
+
 impl Workload {
     const fn streaming(self, read: u64) -> Workload {
         Workload { stream_bytes: [read, 0], ..self }
@@ -89,12 +95,12 @@ impl Compiler {
         }
     }
 
-    /// A line of `sh` that runs the workload on the driver in the folder `driver`, or else on the system's.
+    /// The arguments of `env` that run the workload on the driver in the folder `driver`, or else on the system's.
     pub fn command(
         self,
         workload: &Workload,
         driver: &str,
-        seconds: u32,
+        
         size: u64,
         repeats: u32,
     ) -> String {
@@ -107,7 +113,7 @@ impl Compiler {
             format!("OMP_TARGET_OFFLOAD=mandatory OMPCC_DEVICE=cuda WORKLOAD={}", workload.name);
         let search = format!("LD_LIBRARY_PATH={driver}:{libraries}:$LD_LIBRARY_PATH");
         format!(
-            "{variables} {search} timeout {seconds} ./{} {size} {repeats}",
+            "{variables} {search} ./{} {size} {repeats}",
             self.program(workload)
         )
     }

@@ -246,6 +246,19 @@ WORKLOAD(triad) {
   EACH(i, n) expect(a[i], b[i] + 3.0 * c[i], 1e-6);
 }
 
+WORKLOAD(device_copy) {
+  OUTPUT(char, from, n);
+  OUTPUT(char, to, n);
+  TIME(check(cuMemcpyDtoDAsync(to_d, from_d, n, 0)); check(cuStreamSynchronize(0)));
+}
+
+WORKLOAD(pinned_round_trip) {
+  OUTPUT(float, copy, n);
+  void *pinned;
+  check(cuMemAllocHost(&pinned, 4 * n));
+  TIME(check(cuMemcpyHtoD(copy_d, pinned, 4 * n)); check(cuMemcpyDtoH(pinned, copy_d, 4 * n)));
+}
+
 static void load_kernels(void) {
   static char ptx[1 << 22];
   FILE *file = fopen("kernels.ptx", "r");
