@@ -7,7 +7,7 @@
 use crate::{Failure, Result};
 use object::{
     Endianness, Object, ObjectSection, ObjectSymbol, Relocation, RelocationFlags, RelocationTarget,
-    elf::{self, Rela64, Sym64},
+    elf::{self, ProgramFlags, ProgramType, Rela64, RelocationType, SectionType, Sym64},
     read::elf::{ElfFile64, ElfSection64, ElfSymbol64, FileHeader as _, SectionHeader as _},
     write::{
         StringId,
@@ -17,22 +17,22 @@ use object::{
 use std::ops::Range;
 
 const ENDIAN: Endianness = Endianness::Little;
-const PAGE: usize = 0x1000;
+const PAGE: u64 = 0x1000;
 const SEGMENT_COUNT: u32 = 5;
 const DYNAMIC_ENTRY_COUNT: usize = 9;
 
-const R_AMDGPU_ABS64: u32 = 3;
-const R_AMDGPU_REL64: u32 = 5;
-const R_AMDGPU_REL32_LO: u32 = 10;
-const R_AMDGPU_REL32_HI: u32 = 11;
-const R_AMDGPU_RELATIVE64: u32 = 13;
+const R_AMDGPU_ABS64: RelocationType = RelocationType(3);
+const R_AMDGPU_REL64: RelocationType = RelocationType(5);
+const R_AMDGPU_REL32_LO: RelocationType = RelocationType(10);
+const R_AMDGPU_REL32_HI: RelocationType = RelocationType(11);
+const R_AMDGPU_RELATIVE64: RelocationType = RelocationType(13);
 
 pub fn link(object: &[u8]) -> Result<Vec<u8>> {
     let input = ElfFile64::parse(object)?;
     let mut output = vec![];
     let mut writer = Writer::new(ENDIAN, true, &mut output);
     let mut linker = Linker::number(&input, &mut writer);
-    linker.reserve(&mut writer);
+    linker.reserve(&mut writer)?;
     linker.write(&mut writer)?;
     Ok(output)
 }
@@ -126,38 +126,38 @@ impl<'a> Linker<'a> {
     }
 
     /// Gives everything its address.
-    fn reserve(&mut self, writer: &mut Writer) {
+    fn reserve(&mut self, writer: &mut Writer) -> Result<()> {
         writer.reserve_file_header();
         writer.reserve_program_headers(SEGMENT_COUNT);
-        self.tables.symbols = writer.reserve_dynsym() as u64;
-        self.tables.hash = writer.reserve_hash(self.symbol_count(), self.symbol_count()) as u64;
-        self.tables.strings = writer.reserve_dynstr() as u64;
+        self.tables.symbols = writer.reserve_dynsym();
+        self.tables.hash = writer.reserve_hash(self.symbol_count(), self.symbol_count());
+        self.tables.strings = writer.reserve_dynstr()?;
         let relocations = self.sections.iter().flat_map(|section| section.input.relocations());
         let count = relocations.filter(|(_, it)| type_of(it) == R_AMDGPU_ABS64).count();
-        let start = writer.reserve_relocations(count, true) as u64;
-        self.tables.relocations = start..writer.reserved_len() as u64;
+        let start = writer.reserve_relocations(count, true);
+        self.tables.relocations = start..writer.reserved_len();
         self.reserve_sections(writer, &[Kind::Note, Kind::ReadOnly]);
         writer.reserve(0, PAGE);
         self.reserve_sections(writer, &[Kind::Code]);
-        let start = writer.reserve(0, PAGE) as u64;
+        let start = writer.reserve(0, PAGE);
         writer.reserve_dynamic(DYNAMIC_ENTRY_COUNT);
-        self.tables.dynamic = start..writer.reserved_len() as u64;
+        self.tables.dynamic = start..writer.reserved_len();
         self.reserve_sections(writer, &[Kind::Data]);
-        self.ends = (writer.reserved_len() as u64, writer.reserved_len() as u64);
+        self.ends = (writer.reserved_len(), writer.reserved_len());
         for section in self.sections.iter_mut().filter(|section| section.kind == Kind::Zeros) {
             section.address = self.ends.1.next_multiple_of(section.input.align().max(1));
             self.ends.1 = section.address + section.input.size();
         }
         writer.reserve_symtab();
-        writer.reserve_strtab();
-        writer.reserve_shstrtab();
+        writer.reserve_strtab()?;
+        writer.reserve_shstrtab()?;
         writer.reserve_section_headers();
+        Ok(())
     }
 
     fn reserve_sections(&mut self, writer: &mut Writer, kinds: &[Kind]) {
         for section in self.sections.iter_mut().filter(|section| kinds.contains(&section.kind)) {
-            let (size, align) = (section.input.size() as usize, section.input.align() as usize);
-            section.address = writer.reserve(size, align) as u64;
+            section.address = writer.reserve(section.input.size(), section.input.align());
         }
     }
 
@@ -171,11 +171,11 @@ impl<'a> Linker<'a> {
         self.write_loader_tables(writer, &dynamic_relocations)?;
         let split = contents.partition_point(|(address, _)| *address < self.tables.dynamic.end);
         write_contents(writer, &contents[..split]);
-        self.write_dynamic_table(writer);
+        self.write_dynamic_table(writer)?;
         write_contents(writer, &contents[split..]);
         writer.write_null_symbol();
         for export in &self.exports {
-            writer.write_symbol(&self.symbol(export, export.name)?);
+            writer.write_symbol(&self.symbol(export, writer.string_offset(Some(export.name)))?);
         }
         writer.write_strtab();
         writer.write_shstrtab();
@@ -224,11 +224,11 @@ impl<'a> Linker<'a> {
         let read_only_end = notes.end.max(self.extent(Kind::ReadOnly).end);
         let data = segment(elf::PT_LOAD, elf::PF_W, dynamic.start..self.ends.0, PAGE);
         let segments: [_; SEGMENT_COUNT as usize] = [
-            segment(elf::PT_LOAD, 0, 0..read_only_end, PAGE),
+            segment(elf::PT_LOAD, elf::PF_R, 0..read_only_end, PAGE),
             segment(elf::PT_LOAD, elf::PF_X, self.extent(Kind::Code), PAGE),
             ProgramHeader { p_memsz: self.ends.1 - dynamic.start, ..data },
             segment(elf::PT_DYNAMIC, elf::PF_W, dynamic, 8),
-            segment(elf::PT_NOTE, 0, notes, 4),
+            segment(elf::PT_NOTE, elf::PF_R, notes, 4),
         ];
         segments.iter().for_each(|segment| writer.write_program_header(segment));
         Ok(())
@@ -237,7 +237,8 @@ impl<'a> Linker<'a> {
     fn write_loader_tables(&self, writer: &mut Writer, relocations: &[Rel]) -> Result<()> {
         writer.write_null_dynamic_symbol();
         for export in &self.exports {
-            writer.write_dynamic_symbol(&self.symbol(export, export.dynamic_name)?);
+            let name = writer.dynamic_string_offset(Some(export.dynamic_name));
+            writer.write_dynamic_symbol(&self.symbol(export, name)?);
         }
         writer.write_hash(self.symbol_count(), self.symbol_count(), |index| {
             Some(elf::hash(self.exports[(index as usize).checked_sub(1)?].input.name_bytes().ok()?))
@@ -248,7 +249,7 @@ impl<'a> Linker<'a> {
         Ok(())
     }
 
-    fn write_dynamic_table(&self, writer: &mut Writer) {
+    fn write_dynamic_table(&self, writer: &mut Writer) -> Result<()> {
         let Tables { symbols, hash, strings, relocations, dynamic } = &self.tables;
         let entries: [_; DYNAMIC_ENTRY_COUNT] = [
             (elf::DT_RELA, relocations.start),
@@ -261,8 +262,8 @@ impl<'a> Linker<'a> {
             (elf::DT_HASH, *hash),
             (elf::DT_NULL, 0),
         ];
-        writer.pad_until(dynamic.start as usize);
-        entries.into_iter().for_each(|(tag, value)| writer.write_dynamic(tag, value));
+        writer.pad_until(dynamic.start);
+        Ok(entries.into_iter().try_for_each(|(tag, value)| writer.write_dynamic(tag, value))?)
     }
 
     /// In the order of their indices.
@@ -272,11 +273,11 @@ impl<'a> Linker<'a> {
         writer.write_dynsym_section_header(*symbols, 1);
         writer.write_hash_section_header(*hash);
         writer.write_dynstr_section_header(*strings);
-        let dynamic_symbols = 1;
+        let (dynamic_symbols, name) = (1, writer.section_name_offset(Some(self.relocations_name)));
         writer.write_section_header(&SectionHeader {
             sh_link: dynamic_symbols,
             sh_entsize: size_of::<Rela64<Endianness>>() as u64,
-            ..section_header(self.relocations_name, elf::SHT_RELA, relocations.clone(), 8)
+            ..section_header(name, elf::SHT_RELA, relocations.clone(), 8)
         });
         writer.write_dynamic_section_header(dynamic.start);
         for Section { input, name, address, .. } in &self.sections {
@@ -284,7 +285,12 @@ impl<'a> Linker<'a> {
             writer.write_section_header(&SectionHeader {
                 sh_flags: header.sh_flags(ENDIAN),
                 sh_entsize: header.sh_entsize(ENDIAN),
-                ..section_header(*name, header.sh_type(ENDIAN), extent, input.align())
+                ..section_header(
+                    writer.section_name_offset(Some(*name)),
+                    header.sh_type(ENDIAN),
+                    extent,
+                    input.align(),
+                )
             });
         }
         writer.write_symtab_section_header(1);
@@ -292,11 +298,11 @@ impl<'a> Linker<'a> {
         writer.write_shstrtab_section_header();
     }
 
-    fn symbol(&self, export: &Export, name: StringId) -> Result<Sym> {
+    fn symbol(&self, export: &Export, st_name: u32) -> Result<Sym> {
         let (section, st_value) = self.place_of(&export.input)?;
         let Sym64 { st_info, st_other, .. } = *export.input.elf_symbol();
-        let (name, section, st_size) = (Some(name), Some(section), export.input.size());
-        Ok(Sym { name, section, st_info, st_other, st_shndx: 0, st_value, st_size })
+        let (section, st_size) = (Some(section.0), export.input.size());
+        Ok(Sym { st_name, section, st_info, st_other, st_shndx: elf::SHN_UNDEF, st_value, st_size })
     }
 
     /// The section and address of `symbol` in the output.
@@ -325,7 +331,7 @@ impl<'a> Linker<'a> {
 
 fn kind(section: &ElfSection64) -> Option<Kind> {
     let header = section.elf_section_header();
-    let has = |flag: u32| header.sh_flags(ENDIAN) & u64::from(flag) != 0;
+    let has = |flag| header.sh_flags(ENDIAN).contains(flag);
     has(elf::SHF_ALLOC).then(|| match header.sh_type(ENDIAN) {
         elf::SHT_NOTE => Kind::Note,
         elf::SHT_NOBITS => Kind::Zeros,
@@ -335,18 +341,27 @@ fn kind(section: &ElfSection64) -> Option<Kind> {
     })
 }
 
-fn type_of(relocation: &Relocation) -> u32 {
-    if let RelocationFlags::Elf { r_type } = relocation.flags() { r_type } else { 0 }
+fn type_of(relocation: &Relocation) -> RelocationType {
+    if let RelocationFlags::Elf { r_type } = relocation.flags() {
+        r_type
+    } else {
+        RelocationType(0)
+    }
 }
 
 fn write_contents(writer: &mut Writer, contents: &[(u64, Vec<u8>)]) {
     for (address, bytes) in contents {
-        writer.pad_until(*address as usize);
+        writer.pad_until(*address);
         writer.write(bytes);
     }
 }
 
-fn segment(p_type: u32, flags: u32, extent: Range<u64>, align: usize) -> ProgramHeader {
+fn segment(
+    p_type: ProgramType,
+    flags: ProgramFlags,
+    extent: Range<u64>,
+    align: u64,
+) -> ProgramHeader {
     let (start, size) = (extent.start, extent.end - extent.start);
     ProgramHeader {
         p_type,
@@ -356,15 +371,20 @@ fn segment(p_type: u32, flags: u32, extent: Range<u64>, align: usize) -> Program
         p_paddr: start,
         p_filesz: size,
         p_memsz: size,
-        p_align: align as u64,
+        p_align: align,
     }
 }
 
-fn section_header(name: StringId, sh_type: u32, extent: Range<u64>, align: u64) -> SectionHeader {
+fn section_header(
+    sh_name: u32,
+    sh_type: SectionType,
+    extent: Range<u64>,
+    align: u64,
+) -> SectionHeader {
     SectionHeader {
-        name: Some(name),
+        sh_name,
         sh_type,
-        sh_flags: elf::SHF_ALLOC.into(),
+        sh_flags: elf::SHF_ALLOC,
         sh_addr: extent.start,
         sh_offset: extent.start,
         sh_size: extent.end - extent.start,

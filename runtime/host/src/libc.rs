@@ -10,7 +10,7 @@ unsafe extern "C" {
     fn fflush(stream: *mut c_void) -> c_int;
     pub safe fn atexit(handler: extern "C" fn()) -> c_int;
     pub safe fn _exit(status: c_int) -> !;
-    pub safe fn malloc(bytes: usize) -> *mut c_void;
+    pub fn malloc(bytes: usize) -> *mut c_void;
     pub fn free(address: *mut c_void);
 }
 

@@ -37,7 +37,7 @@ impl Unit {
     }
 
     fn payload(&self) -> Vec<u8> {
-        postcard::to_stdvec(self).expect("a unit is plain data")
+        postcard::to_vec(self).expect("a unit is plain data")
     }
 
     fn record(&self) -> Vec<u8> {

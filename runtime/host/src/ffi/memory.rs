@@ -21,7 +21,8 @@ extern "C" fn omp_target_alloc(bytes: usize, device: c_int) -> usize {
         return 0;
     }
     let Some((Queue { device, .. }, is_pinned)) = &supplier("omp_target_alloc", device) else {
-        return libc::malloc(bytes) as usize;
+        // SAFETY: any size may be asked for.
+        return unsafe { libc::malloc(bytes) } as usize;
     };
     let allocated = if *is_pinned {
         device
