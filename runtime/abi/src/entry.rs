@@ -90,6 +90,8 @@ entry_points! {
         base: Address,
         pointer: Address
     ) -> ();
+    /// Says that the last item is part of the structure at `structure`, and of no larger one.
+    fn __ompcc_member_of(construct: Handle, structure: Address) -> ();
     /// Repeats the last item `count` times, `stride` bytes apart. The innermost
     /// dimension comes first.
     fn __ompcc_repeat(construct: Handle, count: usize, stride: usize) -> ();

@@ -24,15 +24,33 @@ typedef struct {
   List lists[2];
 } Shelf;
 
-static void members_have_their_own_counts(void) {
+static void members_mapped_together_have_one_count(void) {
   Vector v = {'a', 1, NULL, 2};
 #pragma omp target enter data map(to : v.tag, v.spare)
 #pragma omp target
   v.spare += v.tag;
   CHECK(!is_present(&v.length));
-#pragma omp target exit data map(release : v.tag)
+#pragma omp target enter data map(to : v.tag)
 #pragma omp target exit data map(from : v.spare)
-  CHECK(v.spare == 'a' + 2 && !is_present(&v.spare));
+  CHECK(v.spare == 2 && is_present(&v.spare));
+#pragma omp target exit data map(from : v.spare)
+  CHECK(v.spare == 'a' + 2 && !is_present(&v.spare) && !is_present(&v.tag));
+#pragma omp target enter data map(alloc : v.tag, v.spare)
+#pragma omp target enter data map(alloc : v.tag, v.spare)
+#pragma omp target exit data map(release : v.tag) map(delete : v.spare)
+  CHECK(!is_present(&v.tag) && !is_present(&v.spare));
+}
+
+static void other_structures_and_pointees_have_their_own_counts(void) {
+  double values[2] = {0};
+  Vector v[2] = {{'a', 1, values, 0}, {'b', 2, NULL, 0}};
+#pragma omp target enter data map(to : v[0].length, v[0].values[0 : 2], v[1].length, v[1].tag)
+#pragma omp target exit data map(release : v[1].tag)
+  CHECK(!is_present(&v[1].length) && is_present(&v[0].length));
+#pragma omp target exit data map(release : v[0].values[0 : 2])
+  CHECK(!is_present(values) && is_present(&v[0].length));
+#pragma omp target exit data map(release : v[0].length)
+  CHECK(!is_present(&v[0].length) && !is_present(&v[0].values));
 }
 
 static void a_member_pointer_needs_no_clause_of_its_own(void) {
@@ -103,7 +121,8 @@ static void mappers_reach_every_element(void) {
 }
 
 int main(void) {
-  members_have_their_own_counts();
+  members_mapped_together_have_one_count();
+  other_structures_and_pointees_have_their_own_counts();
   a_member_pointer_needs_no_clause_of_its_own();
   copies_leave_attached_pointers_alone();
   iterators_map_ragged_rows();

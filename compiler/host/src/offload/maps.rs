@@ -19,6 +19,8 @@ struct Place {
     base: String,
     /// The address of the pointer that leads to `base`, or 0.
     pointer: String,
+    /// The address of the outermost structure that holds it.
+    structure: Option<String>,
 }
 
 /// One list item, as the mappers above it have left it.
@@ -92,15 +94,13 @@ impl<'a> Rewriter<'a> {
                 calls += &item.call(flags, &place, "sizeof(void *)");
             }
             place.pointer = if place.is_lvalue { format!("&{}", place.value) } else { "0".into() };
-            place.base = place.value.clone();
+            (place.base, place.structure) = (place.value.clone(), None);
         }
         let next = match step {
             Selector::Section { .. } => return calls + &self.section(item, place, steps),
             Selector::Dereference => place.element("0"),
             Selector::Index { index, .. } => place.element(&self.spell(index)),
-            Selector::Member(member) => {
-                Place { value: format!("{}.{member}", place.value), is_member: true, ..place }
-            }
+            Selector::Member(member) => place.member(member),
         };
         calls + &self.follow(item, next, rest)
     }
@@ -172,13 +172,18 @@ impl<'a> Rewriter<'a> {
 
     /// Maps what the mapper's clauses name in the structure at `place`, or in each of an array's.
     fn apply_mapper(&mut self, item: Item<'a, '_>, mapper: &'a Mapper, place: Place) -> String {
-        let [pointer, base, base_pointer] =
-            ["element", "base", "pointer"].map(|it| self.fresh_name(it));
+        let [pointer, base, base_pointer, structure] =
+            ["element", "base", "pointer", "structure"].map(|it| self.fresh_name(it));
         let mut calls = format!(
             "{{ __auto_type {pointer} = &{}; const volatile void *{base} = {}, *{base_pointer} = {};",
             place.value, place.base, place.pointer
         );
-        let place = Place { value: format!("(*{pointer})"), base, pointer: base_pointer, ..place };
+        let structure = place.structure.map(|address| {
+            calls += &format!("const volatile void *{structure} = {address};");
+            structure
+        });
+        let value = format!("(*{pointer})");
+        let place = Place { value, base, pointer: base_pointer, structure, ..place };
         let (origin, mut renames) = self.scope_of(mapper);
         renames.push(Rename::everywhere(mapper.variable, place.value.clone()));
         let outer_renames = std::mem::replace(&mut self.renames, renames);
@@ -222,7 +227,12 @@ impl<'a> Rewriter<'a> {
 impl Place {
     fn of(value: String, is_lvalue: bool) -> Place {
         let base = format!("&{value}");
-        Place { value, is_lvalue, is_member: false, base, pointer: "0".into() }
+        Place { value, is_lvalue, is_member: false, base, pointer: "0".into(), structure: None }
+    }
+
+    fn member(self, name: Symbol) -> Place {
+        let structure = self.structure.or_else(|| Some(format!("&{}", self.value)));
+        Place { value: format!("{}.{name}", self.value), is_member: true, structure, ..self }
     }
 
     fn element(&self, index: &str) -> Place {
@@ -239,7 +249,12 @@ impl Item<'_, '_> {
     fn call(self, flags: u32, place: &Place, size: &str) -> String {
         let (handle, name, Place { value, base, pointer, .. }) =
             (self.site.handle, quote(self.name), place);
-        format!("__ompcc_map({handle}, {name}, {flags}, &{value}, {size}, {base}, {pointer});")
+        let call =
+            format!("__ompcc_map({handle}, {name}, {flags}, &{value}, {size}, {base}, {pointer});");
+        match &place.structure {
+            Some(structure) => format!("{call} __ompcc_member_of({handle}, {structure});"),
+            None => call,
+        }
     }
 }
 

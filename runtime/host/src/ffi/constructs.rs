@@ -21,6 +21,7 @@ const _: EntryPoints = EntryPoints {
     __ompcc_register_symbol,
     __ompcc_open,
     __ompcc_map,
+    __ompcc_member_of,
     __ompcc_repeat,
     __ompcc_capture,
     __ompcc_kernel,
@@ -87,7 +88,13 @@ unsafe extern "C" fn __ompcc_map(
     }
     let host = unsafe { HostBytes::new(begin as usize, size) };
     let pointer = (!pointer.is_null()).then_some(pointer as usize);
-    construct.items.push(Item { name, flags, host, base: base as usize, pointer });
+    construct.items.push(Item { name, flags, host, base: base as usize, pointer, structure: None });
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __ompcc_member_of(handle: Handle, structure: Address) {
+    let item = unsafe { construct(handle) }.items.last_mut().expect("an item comes first");
+    item.structure = Some(structure as usize);
 }
 
 #[unsafe(no_mangle)]

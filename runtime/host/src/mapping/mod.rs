@@ -26,6 +26,8 @@ pub struct Item {
     pub base: usize,
     /// The address of the pointer whose value `base` is.
     pub pointer: Option<usize>,
+    /// Where the outermost structure that holds it starts.
+    pub structure: Option<usize>,
 }
 
 impl Item {
@@ -138,8 +140,12 @@ impl<'q, 'd> Environment<'q, 'd> {
     fn counted_entries(&self, items: &[Item]) -> BTreeMap<usize, bool> {
         let mut entries = BTreeMap::new();
         for item in items {
+            let is_deleted = item.has(DELETE);
             for entry in self.entries_of(item).filter(|entry| item.refers_to(entry)) {
-                *entries.entry(entry.host.start).or_default() |= item.has(DELETE);
+                if entries.get(&entry.host.start).is_none_or(|known| is_deleted && !known) {
+                    let starts = entry.siblings.iter().chain([&entry.host.start]);
+                    entries.extend(starts.map(|start| (*start, is_deleted)));
+                }
             }
         }
         entries

@@ -15,6 +15,9 @@ struct Family {
     has_named_member: bool,
 }
 
+/// Items, and the host bytes that they cover together.
+type Cluster<'i> = (Range<usize>, Vec<&'i Item>);
+
 /// Adds entries with a count of zero. Items that overlap or share a base get one block.
 pub fn create(table: &mut Table, queue: &Queue, items: &[Item], is_for_kernel: bool) -> Result<()> {
     let is_shared = queue.device.shared.unified_shared_memory;
@@ -38,13 +41,18 @@ pub fn create(table: &mut Table, queue: &Queue, items: &[Item], is_for_kernel: b
             Some(block) => block,
             None => allocate(queue, extent, members[0])?,
         };
-        for (host, aliases) in clusters(members, |item| item.host.range()) {
+        let pieces = clusters(members, |item| item.host.range());
+        let sibling_lists = sibling_lists(&pieces);
+        for (host, aliases) in pieces {
+            let siblings =
+                structure_of(&aliases).map(|structure| sibling_lists[&structure].clone());
             let entry = Entry {
                 host,
                 block: block.clone(),
                 lifetime: Lifetime::Counted(0),
                 base: aliases[0].base,
                 is_only_base_pointer: aliases.iter().all(|item| item.has(BASE_POINTER)),
+                siblings: siblings.unwrap_or_default(),
                 origin: Origin { name: aliases[0].name, place: queue.place },
             };
             if let Some(checker) = queue.device.checker() {
@@ -68,13 +76,26 @@ fn families(items: &[&Item]) -> BTreeMap<usize, Family> {
     families
 }
 
+/// Where the pieces of each structure start.
+fn sibling_lists(pieces: &[Cluster]) -> BTreeMap<usize, Arc<[usize]>> {
+    let mut lists: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (host, aliases) in pieces {
+        if let Some(structure) = structure_of(aliases) {
+            lists.entry(structure).or_default().push(host.start);
+        }
+    }
+    lists.into_iter().map(|(structure, starts)| (structure, starts.into())).collect()
+}
+
+/// A pointer member that no clause names lasts as long as what it points to, so it is no sibling.
+fn structure_of(aliases: &[&Item]) -> Option<usize> {
+    aliases.iter().find(|item| !item.has(BASE_POINTER))?.structure
+}
+
 /// Groups items whose extents overlap, directly or through others. The outermost comes first.
-fn clusters(
-    mut items: Vec<&Item>,
-    extent: impl Fn(&Item) -> Range<usize>,
-) -> Vec<(Range<usize>, Vec<&Item>)> {
+fn clusters(mut items: Vec<&Item>, extent: impl Fn(&Item) -> Range<usize>) -> Vec<Cluster<'_>> {
     items.sort_by_key(|item| (extent(item).start, usize::MAX - item.host.len()));
-    let mut clusters: Vec<(Range<usize>, Vec<&Item>)> = Vec::new();
+    let mut clusters: Vec<Cluster> = Vec::new();
     for item in items {
         let range = extent(item);
         match clusters.last_mut() {

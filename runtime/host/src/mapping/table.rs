@@ -34,6 +34,9 @@ pub struct Entry {
     pub base: usize,
     /// Whether this is a pointer member that no clause has mapped in its own right.
     pub is_only_base_pointer: bool,
+    /// The first addresses of the members of its structure that one construct mapped. Their counts
+    /// rise and fall as one (OpenMP 5.2, section 5.8.3).
+    pub siblings: Arc<[usize]>,
     pub origin: Origin,
 }
 
@@ -47,7 +50,7 @@ pub enum Lifetime {
 }
 
 /// Device memory that mirrors a stretch of host addresses. Members of a structure that are mapped
-/// together share one, which keeps their distances, and yet each has its own reference count.
+/// together share one, which keeps their distances.
 pub struct Block {
     pub host: Range<usize>,
     /// What corresponds to the start of `host`.
@@ -60,7 +63,8 @@ impl Entry {
     /// An entry that fills its block.
     pub fn whole(block: Arc<Block>, lifetime: Lifetime, origin: Origin) -> Entry {
         let host = block.host.clone();
-        Entry { base: host.start, host, block, lifetime, is_only_base_pointer: false, origin }
+        let (base, siblings) = (host.start, Arc::default());
+        Entry { host, block, lifetime, base, is_only_base_pointer: false, siblings, origin }
     }
 
     pub fn device_address(&self) -> u64 {
