@@ -20,7 +20,7 @@ pub fn expand_constructs(
     function: &mut Function,
     notes: &mut Notes,
 ) {
-    loops::allow_for_unequal_teams(function);
+    loops::settle_schedules(function, summaries);
     add_barriers_after_reductions(&mut function.body, false);
     let surroundings =
         program.options.optimize.then(|| Surroundings::of(function, program, summaries));

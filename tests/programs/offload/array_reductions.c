@@ -42,6 +42,8 @@ int main(void) {
         int before = a[i % n]; a[i % n] += 2; a[0] += a[i % n] - before);
   CHECK(int, 20, 0, omp target teams distribute parallel for thread_limit(37) num_teams(3) reduction(+ : a[0 : n]),
         int *p = &a[i % n], *q = &a[i * i % n], first = *p, second = *q; *p = first + 1; *q = second + 1);
+  CHECK(int, 20, 0, omp target teams distribute parallel for thread_limit(37) num_teams(3) reduction(+ : a[0 : n]),
+        int *p = &a[i % n], before = *p; for (int k = 0; k < i % 4; k++) *p = before + 1);
   CHECK(long, 7, 1, omp target teams distribute num_teams(45) reduction(* : a[0 : n]), a[i % n] *= i % 97 ? 1 : 3);
 #undef VALUE
 #define VALUE(element) ((element).count * 1000003 + (element).sum)

@@ -3,11 +3,13 @@
 mod byte_sums;
 mod linear;
 mod range;
+mod schedules;
 mod simd;
 mod streams;
 mod tiles;
 mod widen;
 
+pub use schedules::settle_schedules;
 pub use simd::spread_simd_loops;
 pub use streams::Surroundings;
 
@@ -60,8 +62,7 @@ pub fn expand_loop(
 }
 
 fn is_cyclic(schedule: Schedule) -> bool {
-    schedule == Schedule::ANY
-        || schedule == Schedule { kind: ScheduleKind::Static, chunk: Some(Operand::size(1)) }
+    schedule == Schedule::ANY || schedule == schedules::IN_TURN
 }
 
 /// Whether member `k` of `n` may take iterations `k`, `k + n` and so on, which keeps neighbouring lanes on neighbouring data.
@@ -124,36 +125,6 @@ fn for_each_chunk(
         let end = builder.load(Type::I64, end);
         run(builder, Range { first, end, stride: Operand::size(1) });
     });
-}
-
-/// One grid-stride loop assumes teams of equal size. Where a clause may differ between teams, each takes a block of iterations.
-pub fn allow_for_unequal_teams(function: &mut Function) {
-    let is_kernel = function.kernel.is_some();
-    let mut uniform: Vec<Operand> =
-        function.parameters.iter().filter(|_| is_kernel).map(|it| it.value.into()).collect();
-    function.body.each_op_mut(&mut |op| {
-        let mut is_uniform = true;
-        op.each_operand(&mut |operand| {
-            is_uniform &= operand.as_value().is_none() || uniform.contains(&operand)
-        });
-        if is_uniform
-            && matches!(op.kind, OpKind::Binary(..) | OpKind::Compare(..) | OpKind::Cast(..))
-        {
-            uniform.extend(op.result.map(Operand::from));
-        } else if let (false, OpKind::Construct(construct, body)) = (is_uniform, &mut op.kind)
-            && matches!(**construct, Construct::Parallel { .. })
-        {
-            body.each_op_mut(&mut give_teams_whole_blocks);
-        }
-    });
-}
-
-fn give_teams_whole_blocks(op: &mut Op) {
-    if let OpKind::Construct(construct, _) = &mut op.kind
-        && let Construct::Loop(Loop { teams: Some(schedule), .. }) = &mut **construct
-    {
-        schedule.kind = ScheduleKind::Static;
-    }
 }
 
 fn remark(nest: &Loop, span: Span, notes: &mut Notes) {

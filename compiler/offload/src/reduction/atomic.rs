@@ -126,7 +126,27 @@ impl Finder<'_> {
             }
             _ => op.each_operand(&mut |operand| only_updates &= !self.is_private(operand)),
         });
+        body.each_region(&mut |region| only_updates &= self.stores_once_for_each_load(region));
         (pays && only_updates && loads.is_empty()).then_some(updates)
+    }
+
+    /// A store that a loop repeats, with no new load, adds its amount only once.
+    fn stores_once_for_each_load(&self, region: &Region) -> bool {
+        let (flow, mut is_open) = (Flow::of(region), false);
+        for &id in &flow.order {
+            if is_open && flow.predecessors[id.index()].iter().any(|&it| flow.precedes(id, it)) {
+                return false;
+            }
+            for op in &region.blocks[id.index()].ops {
+                match op.kind {
+                    OpKind::Load { address, .. } if self.is_private(address) => is_open = true,
+                    OpKind::Store { address, .. } if self.is_private(address) => is_open = false,
+                    OpKind::Construct(..) if is_open => return false,
+                    _ => {}
+                }
+            }
+        }
+        true
     }
 
     fn is_own_operator(&self, op: AtomicOp) -> bool {
