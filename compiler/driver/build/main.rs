@@ -22,6 +22,8 @@ fn main() {
     library::embed(&root, &output);
     join_explanations(&root, &output);
     name_object_format(&root);
+    // Relocating LLVM's tables would take longer than the rest of the start-up.
+    println!("cargo::rustc-link-arg-bins=-no-pie");
 }
 
 /// Each page's title becomes a section too, so that it ends the last section of the page before.

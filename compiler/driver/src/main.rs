@@ -13,6 +13,10 @@ mod system;
 use std::process::ExitCode;
 use std::{panic, thread};
 
+/// It serves LLVM too. A short compile otherwise spends a fifth of its time on `malloc` and page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The stages recurse over trees whose depth the parser limits. Unused pages cost nothing.
 const STACK_BYTES: usize = 256 << 20;
 

@@ -6,6 +6,7 @@ use crate::cli::{Build, CcFlags};
 use crate::failure::{Failure, Result};
 use crate::system::HostCompiler;
 use ompcc_ir::Latitude;
+use ompcc_sema::Dialect;
 use ompcc_syntax::{Options, PREDEFINED_MACROS};
 use std::path::Path;
 
@@ -16,6 +17,8 @@ pub struct Source<'db> {
     #[returns(deref)]
     pub path: String,
     pub preprocessing: Options,
+    #[returns(copy)]
+    pub dialect: Dialect,
     #[returns(copy)]
     pub lowering: ompcc_lower::Options,
 }
@@ -50,6 +53,7 @@ impl<'db> Source<'db> {
             db,
             path.to_owned(),
             preprocessing(&build.cc, &macros, standard_folders),
+            if host.is_none_or(HostCompiler::is_gcc) { Dialect::Gcc } else { Dialect::Clang },
             lowering,
         ))
     }
@@ -58,7 +62,7 @@ impl<'db> Source<'db> {
     pub(super) fn embedded(db: &'db dyn Db, path: &str, fast_math: bool) -> Self {
         let preprocessing = preprocessing(&CcFlags::default(), &built_in_macros(fast_math), vec![]);
         let lowering = ompcc_lower::Options { floats: Latitude::Exact, ..Default::default() };
-        Source::new(db, path.to_owned(), preprocessing, lowering)
+        Source::new(db, path.to_owned(), preprocessing, Dialect::Gcc, lowering)
     }
 }
 

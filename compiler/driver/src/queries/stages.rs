@@ -43,7 +43,7 @@ pub fn parsed<'db>(db: &'db dyn Db, source: Source<'db>) -> Parsed {
 #[salsa::tracked]
 pub fn file_scope<'db>(db: &'db dyn Db, source: Source<'db>) -> FileScope {
     db.note_query("file_scope", source.path(db));
-    ompcc_sema::check_file(&parsed(db, source).unit)
+    ompcc_sema::check_file(&parsed(db, source).unit, source.dialect(db))
 }
 
 /// Any edit runs this again, but the queries after it stay valid if it gives the same tree.
