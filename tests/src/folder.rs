@@ -68,10 +68,9 @@ impl Folder {
 
     /// One of its own programs, with the simulator standing in for the CUDA driver.
     pub fn on_stand_in(&self, program: &str) -> Run {
-        let (library, link) = ("libompcc_stand_in.so", self.path("libcuda.so.1"));
+        let link = self.path("libcuda.so.1");
         if !link.exists() {
-            let built = std::env::current_exe().unwrap().with_file_name(library);
-            std::os::unix::fs::symlink(built, link).unwrap();
+            std::os::unix::fs::symlink(crate::built("libompcc_stand_in.so"), link).unwrap();
         }
         self.simulate(program).env("OMPCC_DEVICE", "cuda").env("LD_LIBRARY_PATH", self.root())
     }

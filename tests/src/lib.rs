@@ -20,6 +20,14 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
 }
 
+/// The latest build of another package's product. Cargo lists its output folders in the library path.
+fn built(name: &str) -> PathBuf {
+    let folders = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    let files = std::env::split_paths(&folders).map(|folder| folder.join(name));
+    let dated = files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)));
+    dated.max().unwrap_or_else(|| panic!("{name} is missing; run 'cargo test --workspace'")).1
+}
+
 /// A test that fails by panicking.
 pub fn test(name: impl Into<String>, body: impl FnOnce() + Send + 'static) -> Trial {
     test_needing(&[], name, body)

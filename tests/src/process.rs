@@ -9,11 +9,8 @@ use std::process::{Command, Stdio};
 const TIME_LIMIT_SECONDS: &str = "300";
 
 pub fn ompcc_path() -> PathBuf {
-    let beside_tests =
-        || std::env::current_exe().unwrap().parent().unwrap().with_file_name("ompcc");
-    let path = std::env::var_os("OMPCC").map_or_else(beside_tests, PathBuf::from);
-    path.canonicalize()
-        .unwrap_or_else(|_| panic!("{} is missing; run 'cargo build' first", path.display()))
+    let path = std::env::var_os("OMPCC").map_or_else(|| crate::built("ompcc"), PathBuf::from);
+    path.canonicalize().unwrap_or_else(|_| panic!("{} is missing", path.display()))
 }
 
 pub struct Run {
