@@ -70,7 +70,11 @@ impl Folder {
     pub fn on_stand_in(&self, program: &str) -> Run {
         let link = self.path("libcuda.so.1");
         if !link.exists() {
-            std::os::unix::fs::symlink(crate::built("libompcc_stand_in.so"), link).unwrap();
+            std::os::unix::fs::symlink(
+                crate::built("ompcc-stand-in", "libompcc_stand_in.so"),
+                link,
+            )
+            .unwrap();
         }
         self.simulate(program).env("OMPCC_DEVICE", "cuda").env("LD_LIBRARY_PATH", self.root())
     }

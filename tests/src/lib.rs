@@ -20,12 +20,13 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
 }
 
-/// The latest build of another package's product. Cargo lists its output folders in the library path.
-fn built(name: &str) -> PathBuf {
-    let folders = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-    let files = std::env::split_paths(&folders).map(|folder| folder.join(name));
+/// The latest build of a package's product. Cargo keeps each, as it does this test, in `build/PACKAGE/HASH/out`.
+fn built(package: &str, file: &str) -> PathBuf {
+    let folder = std::env::current_exe().unwrap().ancestors().nth(4).unwrap().join(package);
+    let files =
+        folder.read_dir().into_iter().flatten().map(|it| it.unwrap().path().join("out").join(file));
     let dated = files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)));
-    dated.max().unwrap_or_else(|| panic!("{name} is missing; run 'cargo test --workspace'")).1
+    dated.max().unwrap_or_else(|| panic!("{file} is missing; run 'cargo test --workspace'")).1
 }
 
 /// A test that fails by panicking.

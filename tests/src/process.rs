@@ -9,7 +9,8 @@ use std::process::{Command, Stdio};
 const TIME_LIMIT_SECONDS: &str = "300";
 
 pub fn ompcc_path() -> PathBuf {
-    let path = std::env::var_os("OMPCC").map_or_else(|| crate::built("ompcc"), PathBuf::from);
+    let path =
+        std::env::var_os("OMPCC").map_or_else(|| crate::built("ompcc", "ompcc"), PathBuf::from);
     path.canonicalize().unwrap_or_else(|_| panic!("{} is missing", path.display()))
 }
 
