@@ -1,0 +1,279 @@
+@__openmp_nvptx_data_transfer_temporary_storage = internal addrspace(3) global [128 x i8] undef, align 16
+@_openmp_teams_reductions_buffer = internal addrspace(1) global { i32, [1024 x i8], [1024 x float] } zeroinitializer, align 16
+@__omp_offloading_teams_char_float_1024_mix_l3_ident = internal addrspace(1) constant <{ [32 x i8], [1 x i8] }> <{ [32 x i8] c";teams_char_float_1024.c;mix;3;;", [1 x i8] zeroinitializer }>, align 1
+@__omp_offloading_teams_char_float_1024_mix_l3_kernel_environment = protected addrspace(1) constant { { i8, i8, i8, i8, i8, i8, i8, i32 }, ptr, ptr } { { i8, i8, i8, i8, i8, i8, i8, i32 } { i8 0, i8 0, i8 3, i8 2, i8 0, i8 0, i8 0, i32 1024 }, ptr addrspacecast (ptr addrspace(1) @__omp_offloading_teams_char_float_1024_mix_l3_ident to ptr), ptr null }, align 8
+
+define protected amdgpu_kernel void @__omp_offloading_teams_char_float_1024_mix_l3(ptr %scratch, i32 %team_count, i32 %thread_limit, ptr %c, ptr %d) convergent nounwind "amdgpu-flat-work-group-size"="1,256" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-builtins" "target-cpu"="gfx942" "uniform-work-group-size"="true" {
+entry:
+  %thread_state = alloca [96 x i8], align 8, addrspace(5)
+  %c1 = alloca i8, align 1, addrspace(5)
+  %d2 = alloca float, align 4, addrspace(5)
+  %reduce_list = alloca [16 x i8], align 8, addrspace(5)
+  %0 = addrspacecast ptr addrspace(5) %thread_state to ptr
+  %1 = addrspacecast ptr addrspace(5) %c1 to ptr
+  %2 = addrspacecast ptr addrspace(5) %d2 to ptr
+  %3 = addrspacecast ptr addrspace(5) %reduce_list to ptr
+  %4 = call i32 @llvm.amdgcn.workitem.id.x()
+  %5 = zext i32 %4 to i64
+  %6 = getelementptr [8 x i8], ptr addrspacecast (ptr addrspace(3) @__omp_thread_states to ptr), i64 %5
+  store ptr %0, ptr %6, align 8
+  store ptr addrspacecast (ptr addrspace(1) @__omp_offloading_teams_char_float_1024_mix_l3_kernel_environment to ptr), ptr %0, align 8
+  call void @__kmpc_target_launch(ptr %scratch, i32 %team_count, i32 %thread_limit)
+  %7 = call i32 @__kmpc_target_init(ptr addrspacecast (ptr addrspace(1) @__omp_offloading_teams_char_float_1024_mix_l3_kernel_environment to ptr))
+  %8 = icmp eq i32 %7, -1
+  br i1 %8, label %block1, label %block8
+
+block1:
+  %9 = call i32 @__kmpc_teams_begin()
+  %10 = icmp ne i32 %9, 0
+  br i1 %10, label %block2, label %block7
+
+block2:
+  %11 = call i32 @__kmpc_has_team()
+  %12 = icmp ne i32 %11, 0
+  br i1 %12, label %block3, label %block4
+
+block3:
+  call void @_omp_initializer_bit_xor_char(ptr %1, ptr null)
+  call void @_omp_initializer_multiply_float(ptr %2, ptr null)
+  %13 = load i8, ptr %1, align 1
+  %14 = sext i8 %13 to i32
+  %15 = xor i32 %14, 2
+  %16 = trunc i32 %15 to i8
+  store i8 %16, ptr %1, align 1
+  %17 = load float, ptr %2, align 4
+  %18 = fmul contract float %17, 3.300000e+01
+  store float %18, ptr %2, align 4
+  br label %block4
+
+block4:
+  store ptr %1, ptr %3, align 8
+  %19 = getelementptr [8 x i8], ptr %3, i64 1
+  store ptr %2, ptr %19, align 8
+  %20 = call ptr @__kmpc_reduction_buffer(ptr addrspacecast (ptr addrspace(1) @_openmp_teams_reductions_buffer to ptr))
+  %21 = call i32 @__kmpc_nvptx_teams_reduce_nowait_v2(ptr %20, i32 1024, ptr %3, ptr @_omp_reduction_shuffle_and_reduce_func, ptr @_omp_reduction_inter_warp_copy_func, ptr @_omp_reduction_list_to_global_copy_func, ptr @_omp_reduction_list_to_global_reduce_func, ptr @_omp_reduction_global_to_list_copy_func, ptr @_omp_reduction_global_to_list_reduce_func)
+  %22 = icmp ne i32 %21, 0
+  br i1 %22, label %block5, label %block6
+
+block5:
+  call void @_omp_combiner_bit_xor_char(ptr %c, ptr %1)
+  call void @_omp_combiner_multiply_float(ptr %d, ptr %2)
+  call void @__kmpc_nvptx_end_reduce_nowait()
+  br label %block6
+
+block6:
+  %23 = call i32 @__kmpc_teams_next()
+  %24 = icmp ne i32 %23, 0
+  br i1 %24, label %block2, label %block7
+
+block7:
+  call void @__kmpc_target_deinit()
+  ret void
+
+block8:
+  ret void
+}
+
+define internal void @_omp_initializer_bit_xor_char(ptr %omp_priv, ptr %omp_orig) nounwind "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-builtins" "target-cpu"="gfx942" {
+entry:
+  store i8 0, ptr %omp_priv, align 1
+  ret void
+}
+
+define internal void @_omp_combiner_bit_xor_char(ptr %omp_out, ptr %omp_in) nounwind "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-builtins" "target-cpu"="gfx942" {
+entry:
+  %0 = load i8, ptr %omp_out, align 1
+  %1 = sext i8 %0 to i32
+  %2 = load i8, ptr %omp_in, align 1
+  %3 = sext i8 %2 to i32
+  %4 = xor i32 %1, %3
+  %5 = trunc i32 %4 to i8
+  store i8 %5, ptr %omp_out, align 1
+  ret void
+}
+
+define internal void @_omp_initializer_multiply_float(ptr %omp_priv, ptr %omp_orig) nounwind "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-builtins" "target-cpu"="gfx942" {
+entry:
+  store float 1.000000e+00, ptr %omp_priv, align 4
+  ret void
+}
+
+define internal void @_omp_combiner_multiply_float(ptr %omp_out, ptr %omp_in) nounwind "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-builtins" "target-cpu"="gfx942" {
+entry:
+  %0 = load float, ptr %omp_out, align 4
+  %1 = load float, ptr %omp_in, align 4
+  %2 = fmul contract float %0, %1
+  store float %2, ptr %omp_out, align 4
+  ret void
+}
+
+define internal void @_omp_reduction_reduce_func(ptr %left, ptr %right) alwaysinline nounwind "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-builtins" "target-cpu"="gfx942" {
+entry:
+  %0 = load ptr, ptr %left, align 8
+  %1 = getelementptr [8 x i8], ptr %left, i64 1
+  %2 = load ptr, ptr %1, align 8
+  %3 = load ptr, ptr %right, align 8
+  %4 = getelementptr [8 x i8], ptr %right, i64 1
+  %5 = load ptr, ptr %4, align 8
+  call void @_omp_combiner_bit_xor_char(ptr %0, ptr %3)
+  call void @_omp_combiner_multiply_float(ptr %2, ptr %5)
+  ret void
+}
+
+define internal void @_omp_reduction_shuffle_and_reduce_func(ptr %list, i32 %lane, i32 %offset, i32 %version) alwaysinline convergent nounwind "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-builtins" "target-cpu"="gfx942" {
+entry:
+  %remote = alloca i8, align 1, addrspace(5)
+  %remote1 = alloca i32, align 4, addrspace(5)
+  %reduce_list = alloca [16 x i8], align 8, addrspace(5)
+  %0 = addrspacecast ptr addrspace(5) %remote to ptr
+  %1 = addrspacecast ptr addrspace(5) %remote1 to ptr
+  %2 = addrspacecast ptr addrspace(5) %reduce_list to ptr
+  %3 = load ptr, ptr %list, align 8
+  %4 = getelementptr [8 x i8], ptr %list, i64 1
+  %5 = load ptr, ptr %4, align 8
+  %6 = load i8, ptr %3, align 1
+  %7 = zext i8 %6 to i32
+  %8 = call i32 @__kmpc_shuffle_int32(i32 %7, i32 %offset)
+  %9 = trunc i32 %8 to i8
+  store i8 %9, ptr %0, align 1
+  %10 = load i32, ptr %5, align 4
+  %11 = call i32 @__kmpc_shuffle_int32(i32 %10, i32 %offset)
+  store i32 %11, ptr %1, align 4
+  store ptr %0, ptr %2, align 8
+  %12 = getelementptr [8 x i8], ptr %2, i64 1
+  store ptr %1, ptr %12, align 8
+  %13 = icmp eq i32 %version, 0
+  %14 = icmp eq i32 %version, 1
+  %15 = icmp eq i32 %version, 2
+  %16 = icmp ult i32 %lane, %offset
+  %17 = icmp ule i32 %offset, %lane
+  %18 = and i32 %lane, 1
+  %19 = icmp eq i32 %18, 0
+  %20 = icmp ne i32 %offset, 0
+  %21 = and i1 %19, %20
+  %22 = select i1 %15, i1 %21, i1 %16
+  %23 = select i1 %13, i1 true, i1 %22
+  %24 = and i1 %14, %17
+  br i1 %23, label %block1, label %block2
+
+block1:
+  call void @_omp_reduction_reduce_func(ptr %list, ptr %2)
+  br label %block2
+
+block2:
+  br i1 %24, label %block3, label %block4
+
+block3:
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %3, ptr align 1 %0, i64 1, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %5, ptr align 4 %1, i64 4, i1 false)
+  br label %block4
+
+block4:
+  ret void
+}
+
+define internal void @_omp_reduction_inter_warp_copy_func(ptr %list, i32 %warps) alwaysinline convergent nounwind "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-builtins" "target-cpu"="gfx942" {
+entry:
+  %0 = load ptr, ptr %list, align 8
+  %1 = getelementptr [8 x i8], ptr %list, i64 1
+  %2 = load ptr, ptr %1, align 8
+  %3 = call i32 @llvm.amdgcn.workitem.id.x()
+  %4 = udiv i32 %3, 64
+  %5 = urem i32 %3, 64
+  %6 = zext i32 %4 to i64
+  %7 = icmp ult i32 %4, %warps
+  %8 = getelementptr [8 x i8], ptr addrspacecast (ptr addrspace(3) @__openmp_nvptx_data_transfer_temporary_storage to ptr), i64 %6
+  %9 = zext i32 %3 to i64
+  %10 = icmp ult i32 %3, %warps
+  %11 = getelementptr [8 x i8], ptr addrspacecast (ptr addrspace(3) @__openmp_nvptx_data_transfer_temporary_storage to ptr), i64 %9
+  %12 = icmp eq i32 %5, 0
+  %13 = and i1 %12, %7
+  br i1 %13, label %block1, label %block2
+
+block1:
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %8, ptr align 1 %0, i64 1, i1 false)
+  %14 = getelementptr i8, ptr %8, i64 4
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %14, ptr align 4 %2, i64 4, i1 false)
+  br label %block2
+
+block2:
+  call void @__kmpc_reduction_barrier()
+  br i1 %10, label %block3, label %block4
+
+block3:
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %0, ptr align 1 %11, i64 1, i1 false)
+  %15 = getelementptr i8, ptr %11, i64 4
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %2, ptr align 4 %15, i64 4, i1 false)
+  br label %block4
+
+block4:
+  ret void
+}
+
+define internal void @_omp_reduction_list_to_global_copy_func(ptr %buffer, i32 %index, ptr %list) alwaysinline nounwind "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-builtins" "target-cpu"="gfx942" {
+entry:
+  %0 = zext i32 %index to i64
+  %1 = getelementptr i8, ptr %buffer, i64 4
+  %2 = getelementptr i8, ptr %1, i64 %0
+  %3 = getelementptr i8, ptr %buffer, i64 1028
+  %4 = getelementptr [4 x i8], ptr %3, i64 %0
+  %5 = load ptr, ptr %list, align 8
+  %6 = getelementptr [8 x i8], ptr %list, i64 1
+  %7 = load ptr, ptr %6, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %2, ptr align 1 %5, i64 1, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %4, ptr align 4 %7, i64 4, i1 false)
+  ret void
+}
+
+define internal void @_omp_reduction_list_to_global_reduce_func(ptr %buffer, i32 %index, ptr %list) alwaysinline nounwind "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-builtins" "target-cpu"="gfx942" {
+entry:
+  %reduce_list = alloca [16 x i8], align 8, addrspace(5)
+  %0 = addrspacecast ptr addrspace(5) %reduce_list to ptr
+  %1 = zext i32 %index to i64
+  %2 = getelementptr i8, ptr %buffer, i64 4
+  %3 = getelementptr i8, ptr %2, i64 %1
+  %4 = getelementptr i8, ptr %buffer, i64 1028
+  %5 = getelementptr [4 x i8], ptr %4, i64 %1
+  %6 = load ptr, ptr %list, align 8
+  %7 = getelementptr [8 x i8], ptr %list, i64 1
+  %8 = load ptr, ptr %7, align 8
+  store ptr %3, ptr %0, align 8
+  %9 = getelementptr [8 x i8], ptr %0, i64 1
+  store ptr %5, ptr %9, align 8
+  call void @_omp_reduction_reduce_func(ptr %0, ptr %list)
+  ret void
+}
+
+define internal void @_omp_reduction_global_to_list_copy_func(ptr %buffer, i32 %index, ptr %list) alwaysinline nounwind "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-builtins" "target-cpu"="gfx942" {
+entry:
+  %0 = zext i32 %index to i64
+  %1 = getelementptr i8, ptr %buffer, i64 4
+  %2 = getelementptr i8, ptr %1, i64 %0
+  %3 = getelementptr i8, ptr %buffer, i64 1028
+  %4 = getelementptr [4 x i8], ptr %3, i64 %0
+  %5 = load ptr, ptr %list, align 8
+  %6 = getelementptr [8 x i8], ptr %list, i64 1
+  %7 = load ptr, ptr %6, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %5, ptr align 1 %2, i64 1, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %7, ptr align 4 %4, i64 4, i1 false)
+  ret void
+}
+
+define internal void @_omp_reduction_global_to_list_reduce_func(ptr %buffer, i32 %index, ptr %list) alwaysinline nounwind "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-builtins" "target-cpu"="gfx942" {
+entry:
+  %reduce_list = alloca [16 x i8], align 8, addrspace(5)
+  %0 = addrspacecast ptr addrspace(5) %reduce_list to ptr
+  %1 = zext i32 %index to i64
+  %2 = getelementptr i8, ptr %buffer, i64 4
+  %3 = getelementptr i8, ptr %2, i64 %1
+  %4 = getelementptr i8, ptr %buffer, i64 1028
+  %5 = getelementptr [4 x i8], ptr %4, i64 %1
+  %6 = load ptr, ptr %list, align 8
+  %7 = getelementptr [8 x i8], ptr %list, i64 1
+  %8 = load ptr, ptr %7, align 8
+  store ptr %3, ptr %0, align 8
+  %9 = getelementptr [8 x i8], ptr %0, i64 1
+  store ptr %5, ptr %9, align 8
+  call void @_omp_reduction_reduce_func(ptr %list, ptr %0)
+  ret void
+}

@@ -1,0 +1,9 @@
+// flags: -O0 -fopenmp-cuda-teams-reduction-recs-num=2048
+float mix(char c, float d) {
+#pragma omp target teams reduction(^ : c) reduction(* : d)
+  {
+    c ^= 2;
+    d *= 33;
+  }
+  return c + d;
+}
