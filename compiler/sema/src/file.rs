@@ -8,6 +8,7 @@ use ompcc_source::{Diagnostic, Span, Symbol};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FileScope {
+    pub(crate) dialect: Dialect,
     pub(crate) scope: Scope,
     pub(crate) records: Vec<RecordState>,
     /// The file's functions and variables, in order of first declaration.
@@ -17,6 +18,14 @@ pub struct FileScope {
     /// The faults to report in any case: declarative directives and failed static assertions.
     /// A faulty declaration is reported by the code that uses it.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Whose choices to follow where C leaves them open.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Dialect {
+    #[default]
+    Gcc,
+    Clang,
 }
 
 /// A function or a variable, with all that its declarations say.

@@ -13,4 +13,4 @@ mod real;
 pub mod types;
 
 pub use check::{check_file, check_function, check_variable};
-pub use file::{FileScope, Global, GlobalAttributes, Linkage, VariableDefinition};
+pub use file::{Dialect, FileScope, Global, GlobalAttributes, Linkage, VariableDefinition};

@@ -1,9 +1,9 @@
 //! From places to values, and from one type to another (C17 6.3).
 
 use super::{Checked, Checker, vector};
-use crate::codes;
 use crate::hir::{Expr, ExprKind, Initializer, Part, Variable};
 use crate::types::{IntegerKind, Type, TypeKind};
+use crate::{Dialect, codes};
 use ompcc_source::Span;
 use ompcc_syntax::ast;
 
@@ -28,10 +28,27 @@ impl Checker<'_> {
             TypeKind::Void => expr.address().converted(&Type::VOID),
             _ => {
                 self.require_complete(&expr.ty, expr.span)?;
-                let ty = value_type(&expr);
+                let ty = self.value_type(&expr);
                 expr.loaded().converted(&ty)
             }
         })
+    }
+
+    /// The type in which a place's value takes part in arithmetic. A bit-field is promoted by its
+    /// width, whatever type it was declared with (C17 6.3.1.1).
+    pub(super) fn value_type(&self, place: &Expr) -> Type {
+        let mut ty = place.ty.unqualified();
+        match (place.bit_field(), ty.as_integer()) {
+            (Some(bits), Some(kind)) if kind.size() >= 4 && bits.width <= 32 => {
+                let fits = bits.width < 32 || kind.is_signed();
+                ty = Type::integer(if fits { IntegerKind::Int } else { IntegerKind::UnsignedInt });
+            }
+            (Some(bits), Some(kind)) if (33..kind.width()).contains(&bits.width.into()) => {
+                ty.precision = (self.file.dialect == Dialect::Gcc).then_some(bits.width);
+            }
+            _ => {}
+        }
+        ty
     }
 
     /// What a place holds, if that is known and cannot change.
@@ -98,18 +115,6 @@ fn character_at(pointer: &Expr) -> Option<Expr> {
     let byte = bytes.get(usize::try_from(index.as_integer()?).ok()?)?;
     (pointer.ty.pointee() == Some(&Type::CHAR))
         .then(|| Expr::integer((*byte).into(), Type::CHAR, pointer.span))
-}
-
-/// The type in which a place's value takes part in arithmetic. A bit-field is promoted by its
-/// width, whatever type it was declared with (C17 6.3.1.1).
-pub(super) fn value_type(place: &Expr) -> Type {
-    match (place.bit_field(), place.ty.as_integer()) {
-        (Some(bits), Some(kind)) if kind.size() >= 4 && bits.width <= 32 => {
-            let fits = bits.width < 32 || kind.is_signed();
-            Type::integer(if fits { IntegerKind::Int } else { IntegerKind::UnsignedInt })
-        }
-        _ => place.ty.unqualified(),
-    }
 }
 
 /// The type of part of an object, when its address is known only to be a multiple of `alignment`.

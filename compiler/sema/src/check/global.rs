@@ -6,14 +6,14 @@ use super::scope::{Binding, Scope};
 use super::{Checked, Checker, Fault};
 use crate::hir::{Expr, Initializer};
 use crate::types::{Length, Type};
-use crate::{FileScope, Global, GlobalAttributes, Linkage, VariableDefinition, codes};
+use crate::{Dialect, FileScope, Global, GlobalAttributes, Linkage, VariableDefinition, codes};
 use ompcc_source::{Diagnostic, Symbol};
 use ompcc_syntax::ast::{self, ItemKind, Storage};
 use std::borrow::Cow;
 
 /// Reads no function body, and only those initialisers that decide a type or a constant.
-pub fn check_file(unit: &ast::TranslationUnit) -> FileScope {
-    let mut checker = Checker::new(Cow::Owned(FileScope::default()));
+pub fn check_file(unit: &ast::TranslationUnit, dialect: Dialect) -> FileScope {
+    let mut checker = Checker::new(Cow::Owned(FileScope { dialect, ..FileScope::default() }));
     checker.file.to_mut().scope.names.reserve(unit.items.len());
     for (index, item) in unit.items.iter().enumerate() {
         checker.file_item(&item.kind, index);

@@ -26,6 +26,7 @@ mod specifiers;
 mod static_data;
 mod stmt;
 mod vector;
+mod wide_bit_field;
 
 pub use function::check_function;
 pub use global::{check_file, check_variable};

@@ -1,6 +1,7 @@
 //! The unary, binary, assignment and conditional operators (C17 6.5).
 
-use super::conversion::{promoted, require, truth, value_type};
+use super::conversion::{require, truth};
+use super::wide_bit_field::{self, wrapped};
 use super::{Checked, Checker, Fault};
 use crate::codes;
 use crate::hir::{
@@ -67,7 +68,7 @@ impl Checker<'_> {
             Operation::Compare(comparison) => {
                 let ty = comparison_type(comparison, &left.ty, &right.ty);
                 let ty = ty.ok_or_else(|| invalid_operands(operator, &left, &right, span))?;
-                Expr::compare(comparison, left.converted(&ty), right.converted(&ty))
+                Expr::compare(comparison, wrapped(left, &ty), wrapped(right, &ty))
             }
             Operation::Arithmetic(_) if left.ty.is_pointer() || right.ty.is_pointer() => {
                 return self.pointer_arithmetic(operator, left, right, span);
@@ -76,8 +77,9 @@ impl Checker<'_> {
                 let ty = arithmetic_type(arithmetic, &left.ty, &right.ty);
                 let ty = ty.ok_or_else(|| invalid_operands(operator, &left, &right, span))?;
                 let is_dividend = arithmetic == BinaryOperator::Divide;
-                let left = if is_dividend { left.converted(&ty) } else { operand(left, &ty) };
-                return Ok(Expr { span, ..Expr::binary(arithmetic, left, operand(right, &ty)) });
+                let left = if is_dividend { wrapped(left, &ty) } else { operand(left, &ty) };
+                let result = Expr::binary(arithmetic, left, operand(right, &ty));
+                return Ok(Expr { span, ..wrapped(result, &ty) });
             }
         };
         Ok(Expr { span, ..result }.converted(&Type::INT))
@@ -135,7 +137,7 @@ impl Checker<'_> {
         self.check_assignable(&place)?;
         let value = self.load(value)?;
         let value = self.convert_as_assigned(value, &place.ty)?;
-        let ty = value_type(&place);
+        let ty = self.value_type(&place);
         Ok(Expr { span, ..Expr::assignment(place, value) }.converted(&ty))
     }
 
@@ -148,7 +150,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Expr> {
         self.check_assignable(&place)?;
-        let ty = value_type(&place);
+        let ty = self.value_type(&place);
         if ty.is_vector() {
             return self.vector_update(place, written, value, yields_old_value);
         }
@@ -207,7 +209,7 @@ impl Checker<'_> {
                 format!("'?:' cannot choose between '{}' and '{}'", then.ty, otherwise.ty);
             codes::INVALID_OPERAND.at(span, message)
         })?;
-        Ok(Expr::conditional(truth(condition)?, then.converted(&ty), otherwise.converted(&ty)))
+        Ok(Expr::conditional(truth(condition)?, wrapped(then, &ty), wrapped(otherwise, &ty)))
     }
 }
 
@@ -234,24 +236,38 @@ fn has_const_part(ty: &Type) -> bool {
 }
 
 fn sign_or_complement(operator: UnaryOp, value: Expr) -> Checked<Expr> {
-    let value = promoted(require(value, Type::is_arithmetic, "a number")?);
-    Ok(match operator {
+    let value = require(value, Type::is_arithmetic, "a number")?;
+    let ty = promoted_type(&value.ty);
+    let value = value.converted(&ty);
+    let result = match operator {
         UnaryOp::Negate => Expr::unary(UnaryOperator::Negate, value),
         UnaryOp::BitNot if value.ty.is_complex() => Expr::unary(UnaryOperator::Conjugate, value),
         UnaryOp::BitNot => {
             Expr::unary(UnaryOperator::Not, require(value, Type::is_integer, "an integer")?)
         }
         _ => value,
-    })
+    };
+    Ok(wrapped(result, &ty))
+}
+
+fn promoted_type(ty: &Type) -> Type {
+    match ty.as_integer() {
+        Some(kind) if ty.precision.is_none() => Type::integer(kind.promoted()),
+        _ => ty.clone(),
+    }
+}
+
+fn common_type(left: &Type, right: &Type) -> Option<Type> {
+    wide_bit_field::common_type(left, right).or_else(|| left.common_arithmetic(right))
 }
 
 fn arithmetic_type(operator: BinaryOperator, left: &Type, right: &Type) -> Option<Type> {
     use BinaryOperator::*;
     match operator {
-        Add | Subtract | Multiply | Divide => left.common_arithmetic(right),
-        Remainder | And | Or | Xor => left.common_arithmetic(right).filter(Type::is_integer),
+        Add | Subtract | Multiply | Divide => common_type(left, right),
+        Remainder | And | Or | Xor => common_type(left, right).filter(Type::is_integer),
         ShiftLeft | ShiftRight => {
-            right.as_integer().and(left.as_integer()).map(|kind| Type::integer(kind.promoted()))
+            (left.is_integer() && right.is_integer()).then(|| promoted_type(left))
         }
     }
 }
@@ -260,14 +276,14 @@ fn arithmetic_type(operator: BinaryOperator, left: &Type, right: &Type) -> Optio
 fn operand(value: Expr, result: &Type) -> Expr {
     match result.float_format() {
         Some(format) if value.ty.is_real() => value.converted(&Type::float(format)),
-        _ => value.converted(result),
+        _ => wrapped(value, result),
     }
 }
 
 fn comparison_type(comparison: Comparison, left: &Type, right: &Type) -> Option<Type> {
     let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
     pointer_among(left, right)
-        .or_else(|| left.common_arithmetic(right).filter(|ty| is_equality || ty.is_real()))
+        .or_else(|| common_type(left, right).filter(|ty| is_equality || ty.is_real()))
 }
 
 /// The type of the pointer, where the other operand is a pointer or an integer.
@@ -283,7 +299,7 @@ fn choice_type(a: &Expr, b: &Expr) -> Option<Type> {
     }
     let (Some(to_a), Some(to_b)) = (a.ty.pointee(), b.ty.pointee()) else {
         let same = || a.ty.is_compatible(&b.ty).then(|| a.ty.clone());
-        return a.ty.common_arithmetic(&b.ty).or_else(|| pointer_among(&a.ty, &b.ty)).or_else(same);
+        return common_type(&a.ty, &b.ty).or_else(|| pointer_among(&a.ty, &b.ty)).or_else(same);
     };
     let is_null = |pointer: &Expr, to: &Type| pointer.as_integer() == Some(0) && *to == Type::VOID;
     if is_null(a, to_a) || is_null(b, to_b) {

@@ -65,11 +65,13 @@ impl Expr {
     }
 
     /// This value as another scalar type or as `void`. Any other value stays as it is.
-    pub fn converted(self, ty: &Type) -> Expr {
+    pub fn converted(mut self, ty: &Type) -> Expr {
         if self.ty.kind == ty.kind || !(ty.is_scalar() || ty.is_void()) {
+            self.ty.precision = ty.precision;
             return self;
         }
-        let ty = ty.unqualified();
+        let (precision, mut ty) = (ty.precision, ty.unqualified());
+        ty.precision = precision;
         if let Some(constant) = fold::convert(&self, &ty) {
             return constant;
         }

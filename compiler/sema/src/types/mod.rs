@@ -23,6 +23,8 @@ pub struct Type {
     pub qualifiers: Qualifiers,
     /// The log of an alignment that an attribute or a packed struct puts in place of the usual.
     alignment_log: Option<u8>,
+    /// Set where gcc computes in fewer bits than the integer type has: see `check::wide_bit_field`.
+    pub(crate) precision: Option<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -157,7 +159,7 @@ impl Type {
     pub const DOUBLE: Type = Type::float(FloatKind::Double);
 
     pub const fn new(kind: TypeKind) -> Type {
-        Type { kind, qualifiers: Qualifiers::NONE, alignment_log: None }
+        Type { kind, qualifiers: Qualifiers::NONE, alignment_log: None, precision: None }
     }
 
     pub const fn integer(kind: IntegerKind) -> Type {
@@ -200,7 +202,12 @@ impl Type {
 
     /// This type's qualifiers and alignment on another kind.
     pub(crate) fn with_kind(&self, kind: TypeKind) -> Type {
-        Type { kind, qualifiers: self.qualifiers, alignment_log: self.alignment_log }
+        Type {
+            kind,
+            qualifiers: self.qualifiers,
+            alignment_log: self.alignment_log,
+            precision: None,
+        }
     }
 
     /// `None` if the type is incomplete. As in GNU C, `void` and functions take one byte.
