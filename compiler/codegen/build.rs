@@ -54,5 +54,5 @@ fn is_installed(file: &str, llvm_folder: &str) -> bool {
 
 fn output_of(command: &mut Command) -> Option<String> {
     let output = command.output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    output.status.success().then(|| String::from_utf8_lossy_owned(output.stdout))
 }

@@ -47,6 +47,6 @@ fn shell(folder: &Path, line: &str) -> Result<String, String> {
         .stdin(Stdio::null())
         .output()
         .expect("sh runs");
-    let text = String::from_utf8_lossy(&output.stdout).into_owned();
+    let text = String::from_utf8_lossy_owned(output.stdout);
     if output.status.success() { Ok(text) } else { Err(format!("{line}\n{text}")) }
 }

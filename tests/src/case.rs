@@ -33,7 +33,7 @@ pub fn files_in(folder: &str) -> Vec<PathBuf> {
 impl Case {
     pub fn read(name: &str) -> Case {
         let path = repository("tests").join(name);
-        let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
+        let text = String::from_utf8_lossy_owned(fs::read(&path).unwrap());
         Case { name: name.into(), path, text }
     }
 

@@ -64,8 +64,8 @@ impl Run {
         Finished {
             command: format!("cd {folder}; {}{}", self.variables, words.join(" ")),
             status: output.status.code().unwrap_or_else(|| 128 + output.status.signal().unwrap()),
-            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+            stdout: String::from_utf8_lossy_owned(output.stdout),
+            stderr: String::from_utf8_lossy_owned(output.stderr),
         }
     }
 

@@ -72,7 +72,7 @@ fn first_symbol(line: &str) -> Option<&str> {
 fn with_attributes(line: &str, llvm: &str) -> String {
     let group = |word: &str| {
         let head = format!("attributes {word} = {{ ");
-        llvm.lines().find_map(|line| line.strip_prefix(&head)?.strip_suffix(" }"))
+        llvm.lines().find_map(|line| line.strip_circumfix(&head, " }"))
     };
     let words = line
         .split(' ')

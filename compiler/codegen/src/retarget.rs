@@ -72,7 +72,7 @@ fn with_external_calls(line: &str) -> String {
 fn without_idle_casts(line: &str) -> String {
     const CAST: &str = "addrspacecast ";
     let Some((before, after)) = line.split_once(CAST) else { return line.into() };
-    let operand = after.strip_prefix('(').unwrap_or(after);
+    let operand = after.trim_prefix('(');
     let is_generic = |ty: &str| !ty.starts_with("ptr addrspace(");
     let is_idle = is_generic(operand) && destination(operand).is_some_and(is_generic);
     format!("{before}{}{}", if is_idle { "bitcast " } else { CAST }, without_idle_casts(after))

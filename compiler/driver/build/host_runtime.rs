@@ -77,5 +77,5 @@ fn run(command: &mut Command) -> String {
         "{program} failed:\n{}",
         String::from_utf8_lossy(&result.stderr)
     );
-    String::from_utf8_lossy(&result.stdout).into_owned()
+    String::from_utf8_lossy_owned(result.stdout)
 }

@@ -104,7 +104,7 @@ impl Watcher {
             .by_ref()
             .map(Result::unwrap)
             .take_while(|line| !line.ends_with("watching for changes"));
-        lines.map(|line| line.trim_start_matches("ompcc: query ").into()).collect()
+        lines.map(|line| line.trim_prefix("ompcc: query ").into()).collect()
     }
 }
 

@@ -25,6 +25,12 @@ pub fn number(spelling: &str) -> Result<ExprKind> {
     }
 }
 
+/// Whether a number that [`number`] refuses has the suffix of a type that only the host has.
+pub fn is_for_host(spelling: &str) -> bool {
+    let text = spelling.to_ascii_lowercase();
+    ["wb", "wbu", "bf16", "df", "dd", "dl"].iter().any(|suffix| text.ends_with(suffix))
+}
+
 fn count_digits(text: &str, radix: u32) -> usize {
     text.chars().take_while(|character| character.is_digit(radix)).count()
 }
@@ -103,7 +109,7 @@ fn hexadecimal_float(text: &str, precision: i64, least_exponent: i64) -> Option<
             exponent += 4;
         }
     }
-    let length = i64::from(u128::BITS - mantissa.leading_zeros());
+    let length = i64::from(mantissa.bit_width());
     let dropped = (length - precision).max(least_exponent - exponent).clamp(0, 120);
     if dropped > 0 {
         let is_odd = mantissa >> dropped & 1;

@@ -195,5 +195,5 @@ pub(crate) fn closer(tokens: &[Token], open: usize) -> Option<usize> {
 
 /// An attribute may be written `__name__`, out of the way of macros.
 pub(crate) fn attribute_name(written: &str) -> &str {
-    written.strip_prefix("__").and_then(|name| name.strip_suffix("__")).unwrap_or(written)
+    written.strip_circumfix("__", "__").unwrap_or(written)
 }

@@ -117,7 +117,7 @@ impl Sorter {
                 .pending
                 .pop_front()
                 .ok_or_else(|| Failure::usage(format!("'{flag}' needs a value"))),
-            _ if flag.len() > 2 => Ok(joined.strip_prefix('=').unwrap_or(joined).into()),
+            _ if flag.len() > 2 => Ok(joined.trim_prefix('=').into()),
             _ => Ok(joined.into()),
         }
     }

@@ -18,7 +18,7 @@ fn page() -> io::Result<Vec<u8>> {
     man.render_name_section(&mut page)?;
 
     let usage = definition.render_usage().to_string();
-    let forms = usage.trim_start_matches("Usage:").lines().map(|form| (form.trim(), ""));
+    let forms = usage.trim_prefix("Usage:").lines().map(|form| (form.trim(), ""));
     section("Synopsis", forms).to_writer(&mut page)?;
     let about = |command: &clap::Command| command.get_about().unwrap_or_default().to_string();
     let commands: Vec<_> =

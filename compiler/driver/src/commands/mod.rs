@@ -28,7 +28,7 @@ pub fn execute(command: Command) -> Result<()> {
         Command::Build(build) if build.version => versions(&build, "--version"),
         Command::Build(build) if build.verbose && build.files.is_empty() => versions(&build, "-v"),
         Command::Build(build) => in_session(&build, make_goal),
-        Command::Run { build, arguments } => run::run(build, &arguments),
+        Command::Run { build, arguments } => run::run(build, &arguments)?,
         Command::Explain { build, recording } => explain::explain(build, &recording),
         Command::Devices => devices::list(),
         Command::Completions { shell } => completions(shell),
@@ -40,7 +40,7 @@ pub fn execute(command: Command) -> Result<()> {
 fn in_session(build: &Build, work: impl Fn(Session) -> Result<()>) -> Result<()> {
     let mut db = Database::new(build.watch && build.verbose);
     if build.watch {
-        return watch::repeat(&mut db, build, work);
+        watch::repeat(&mut db, build, work)?;
     }
     let outcome = work(Session { db: &db, build });
     // The process is about to end, and freeing every tree would only delay that.

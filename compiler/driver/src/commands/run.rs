@@ -17,7 +17,7 @@ use std::process::Command;
 
 const DEVICE_VARIABLE: &str = "OMPCC_DEVICE";
 
-pub fn run(mut build: Build, arguments: &[OsString]) -> Result<()> {
+pub fn run(mut build: Build, arguments: &[OsString]) -> Result<!> {
     if build.goal()? != Goal::Program || build.output.is_some() || build.watch {
         return Err(Failure::usage("'run' builds a program, runs it once and keeps no file"));
     }

@@ -10,11 +10,7 @@ use std::time::Duration;
 /// Comparing contents works on every file system and with every editor's way of saving.
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
 
-pub fn repeat(
-    db: &mut Database,
-    build: &Build,
-    work: impl Fn(Session) -> Result<()>,
-) -> Result<()> {
+pub fn repeat(db: &mut Database, build: &Build, work: impl Fn(Session) -> Result<()>) -> Result<!> {
     loop {
         match work(Session { db, build }) {
             Ok(()) => report::status("done; watching for changes"),

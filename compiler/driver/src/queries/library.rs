@@ -49,7 +49,7 @@ impl<'db> DeviceLibrary<'db> {
         if global.is_none_or(|global| global.linkage == Linkage::External) {
             return symbol;
         }
-        let stem = path.rsplit('/').next().unwrap_or(path).trim_end_matches(".c");
+        let stem = path.rsplit('/').next().unwrap_or(path).trim_suffix(".c");
         let mut statics = self.statics.borrow_mut();
         let mut names =
             (2..).map(|length| Symbol::from(format!("{}{stem}_{symbol}", "_".repeat(length))));

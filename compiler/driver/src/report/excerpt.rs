@@ -58,7 +58,7 @@ impl<'a> Sources<'a> {
 
 impl Lines {
     fn split(bytes: Arc<[u8]>) -> Lines {
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let text = bytes.trim_prefix("\u{feff}".as_bytes());
         let mut next = bytes.len() - text.len();
         let range_of = |line: &[u8]| {
             let start = next;

@@ -66,7 +66,7 @@ impl HostCompiler {
         if !answer.status.success() {
             return Err(failed(&program, "refused these flags"));
         }
-        let macros = String::from_utf8_lossy(&answer.stdout).into_owned();
+        let macros = String::from_utf8_lossy_owned(answer.stdout);
         let family =
             if macros.contains("#define __clang__ ") { Family::Clang } else { Family::Gcc };
         let include_folders = search_list(&String::from_utf8_lossy(&answer.stderr));

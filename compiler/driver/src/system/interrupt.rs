@@ -3,14 +3,16 @@
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::{iterator::Signals, low_level::emulate_default_handler};
+use std::mem::DropGuard;
 use std::path::PathBuf;
+use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, Once, PoisonError};
-use std::{fs, thread};
+use std::{fs, io, thread};
 
 pub struct Leftovers {
     pub paths: Vec<PathBuf>,
-    pub children: Vec<Pid>,
+    children: Vec<Pid>,
 }
 
 static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { paths: vec![], children: vec![] });
@@ -22,6 +24,17 @@ pub fn leftovers() -> MutexGuard<'static, Leftovers> {
     static WATCHER: Once = Once::new();
     WATCHER.call_once(watch_signals);
     LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A child that a signal to us also ends.
+pub type ListedChild = DropGuard<Child, fn(Child)>;
+
+pub fn spawn(command: &mut Command) -> io::Result<ListedChild> {
+    let unlist = |child: Child| leftovers().children.retain(|pid| *pid != Pid::from_child(&child));
+    let mut leftovers = leftovers();
+    let child = command.spawn()?;
+    leftovers.children.push(Pid::from_child(&child));
+    Ok(DropGuard::new(child, unlist))
 }
 
 /// Ctrl-C ends our children too. That is no failure to report: the signal must end us as well.

@@ -2,12 +2,11 @@
 
 use super::Scratch;
 use super::host_compiler::{cannot_start, failed};
-use super::interrupt::{leftovers, yield_to_signal};
+use super::interrupt::{ListedChild, spawn, yield_to_signal};
 use crate::failure::{Failure, Result};
 use crate::report;
-use rustix::process::Pid;
 use std::collections::VecDeque;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 pub struct Jobs<'a> {
     scratch: &'a Scratch,
@@ -15,7 +14,7 @@ pub struct Jobs<'a> {
 }
 
 struct Job {
-    child: Child,
+    child: ListedChild,
     failure: Failure,
 }
 
@@ -33,10 +32,8 @@ impl<'a> Jobs<'a> {
         if command.get_args().any(|argument| argument == "-v") {
             report::status(&format!("running {program} to {task}"));
         }
-        let mut leftovers = leftovers();
-        let child = command.env("TMPDIR", self.scratch.folder()).stdin(Stdio::null()).spawn();
+        let child = spawn(command.env("TMPDIR", self.scratch.folder()).stdin(Stdio::null()));
         let child = child.map_err(|error| cannot_start(&program, &error))?;
-        leftovers.children.push(Pid::from_child(&child));
         self.running
             .push_back(Job { child, failure: failed(&program, &format!("could not {task}")) });
         Ok(())
@@ -52,7 +49,7 @@ impl<'a> Jobs<'a> {
     fn finish_oldest(&mut self) -> Result<()> {
         let Some(Job { mut child, failure }) = self.running.pop_front() else { return Ok(()) };
         let succeeded = child.wait().is_ok_and(|status| status.success());
-        leftovers().children.retain(|pid| *pid != Pid::from_child(&child));
+        drop(child);
         yield_to_signal();
         if succeeded { Ok(()) } else { Err(failure) }
     }

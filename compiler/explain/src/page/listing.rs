@@ -54,7 +54,7 @@ pub fn of_llvm(text: &str, files: &mut Files) -> Vec<Line> {
     for line in text.lines().filter(|line| !line.starts_with('!')) {
         let is_header = line.starts_with("define ");
         let (text, node) = match line.rsplit_once(" !dbg ") {
-            Some((text, node)) if is_header => (format!("{text} {{"), node.trim_end_matches(" {")),
+            Some((text, node)) if is_header => (format!("{text} {{"), node.trim_suffix(" {")),
             Some((text, node)) if line.starts_with(' ') => {
                 (text.trim_end_matches(',').into(), node)
             }
@@ -121,7 +121,7 @@ pub fn of_assembly(text: &str, module: &Module, files: &mut Files) -> Vec<Line> 
 /// `.file 2 "name"`, perhaps with the folder as a string before the name.
 fn file_directive(line: &str) -> Option<(&str, String)> {
     let (number, strings) = line.trim().strip_prefix(".file")?.trim_start().split_once(' ')?;
-    let path = strings.strip_prefix('"')?.strip_suffix('"')?.replacen("\" \"", "/", 1);
+    let path = strings.strip_circumfix('"', '"')?.replacen("\" \"", "/", 1);
     Some((number, unescape(&path, 3, 8)))
 }
 
@@ -147,7 +147,7 @@ fn unescape(text: &str, digits: usize, radix: u32) -> String {
         rest = escape.get(if coded.is_some() { digits } else { 1 }..).unwrap_or_default();
     }
     bytes.extend(rest.as_bytes());
-    String::from_utf8_lossy(&bytes).into()
+    String::from_utf8_lossy_owned(bytes)
 }
 
 /// A label or a blank line belongs with what follows, and is shown or folded with that.

@@ -56,7 +56,7 @@ fn float(kind: FloatKind, bytes: &[u8]) -> Option<String> {
         FloatKind::Double => format!("{:?}", f64::from_le_bytes(bytes.try_into().ok()?)),
         FloatKind::Float16 | FloatKind::LongDouble | FloatKind::Float128 => return None,
     };
-    Some(text.strip_suffix(".0").unwrap_or(&text).into())
+    Some(text.trim_suffix(".0").into())
 }
 
 fn complex(kind: FloatKind, bytes: &[u8]) -> Option<String> {

@@ -120,7 +120,7 @@ pub(super) fn part_of(
     bits: Option<BitField>,
     mut ty: Type,
 ) -> Expr {
-    let alignment = 1 << (base.ty.alignment() | offset).trailing_zeros();
+    let alignment = (base.ty.alignment() | offset).isolate_lowest_one();
     if base.ty.qualifiers.is_atomic && !ty.is_scalar() {
         ty.qualifiers.is_atomic = false;
     }

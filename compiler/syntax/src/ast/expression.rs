@@ -170,7 +170,7 @@ impl Text {
     /// The text of a narrow string, for messages and symbol names.
     pub fn to_string_lossy(&self) -> String {
         let bytes: Vec<u8> = self.units.iter().map(|&unit| unit as u8).collect();
-        String::from_utf8_lossy(&bytes).into_owned()
+        String::from_utf8_lossy_owned(bytes)
     }
 }
 

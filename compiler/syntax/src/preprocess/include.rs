@@ -8,6 +8,7 @@ use crate::{Printer, Punctuator, Token, TokenKind, codes, foreign, limits};
 use ompcc_source::{Diagnostic, Position, Span, Symbol};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub struct Includes<'a> {
     files: &'a dyn Files,
@@ -77,17 +78,23 @@ impl OpenFile {
 }
 
 impl HeaderName {
-    /// Reads `"name"` or `< name >` from tokens.
-    pub fn from_tokens(tokens: &[Token]) -> Option<HeaderName> {
+    /// Reads `"name"` or `< name >`, and gives the tokens that are left.
+    pub fn split(tokens: &[Token]) -> Option<(HeaderName, &[Token])> {
         let (first, rest) = tokens.split_first()?;
         if let TokenKind::String(text) = first.kind {
-            let name = text.as_str().strip_prefix('"')?.strip_suffix('"')?.to_owned();
-            return Some(HeaderName { name, is_angled: false, span: first.span });
+            let name = text.as_str().strip_circumfix('"', '"')?.to_owned();
+            return Some((HeaderName { name, is_angled: false, span: first.span }, rest));
         }
         let close = rest.iter().position(|token| token.is(Punctuator::Greater))?;
         let name = rest[..close].iter().map(|token| Printer::spell(&[*token])).collect();
         let span = first.span.to(rest[close].span);
-        first.is(Punctuator::Less).then_some(HeaderName { name, is_angled: true, span })
+        let header = HeaderName { name, is_angled: true, span };
+        first.is(Punctuator::Less).then_some((header, &rest[close + 1..]))
+    }
+
+    fn within(&self, folder: &str) -> Symbol {
+        let separator = if folder.is_empty() || folder.ends_with('/') { "" } else { "/" };
+        Symbol::new([folder, separator, &self.name].concat())
     }
 }
 
@@ -101,16 +108,7 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn include(&mut self, directive: Token, is_next: bool) {
-        let angled = self.file().lexer.angled_name();
-        let rest = self.file().lexer.rest_of_line();
-        let header = match angled {
-            Some((name, span)) => Some(HeaderName { name, is_angled: true, span }),
-            None => HeaderName::from_tokens(&self.expand_alone(&rest)),
-        };
-        let Some(header) = header else {
-            return self
-                .report_bad_directive(directive.span, "'#include' needs \"file\" or <file>");
-        };
+        let Some((header, _)) = self.header_name(directive) else { return };
         let Some(found) = self.find(&header, is_next) else {
             return self.stop(missing_header(&header));
         };
@@ -125,6 +123,36 @@ impl Preprocessor<'_> {
             let is_system = in_system_folder || self.file().lexer.is_system;
             self.open(found, is_system);
         }
+    }
+
+    /// Reads a directive's line: the name of a file, and the tokens after it.
+    pub(super) fn header_name(&mut self, directive: Token) -> Option<(HeaderName, Vec<Token>)> {
+        let angled = self.file().lexer.angled_name();
+        let rest = self.file().lexer.rest_of_line();
+        let rest = self.expand_alone(&rest);
+        if let Some((name, span)) = angled {
+            return Some((HeaderName { name, is_angled: true, span }, rest));
+        }
+        let Some((header, after)) = HeaderName::split(&rest) else {
+            let message = format!("'#{}' needs \"file\" or <file>", directive.text());
+            self.report_bad_directive(directive.span, message);
+            return None;
+        };
+        Some((header, after.to_vec()))
+    }
+
+    /// The bytes of a file that `#embed` names. It is looked for like a header.
+    pub(super) fn resource(&mut self, header: &HeaderName) -> Option<Arc<[u8]>> {
+        let read = |this: &mut Self, path: Symbol, _| {
+            Some((path, this.includes.files.read(path.as_str())?))
+        };
+        let Some((path, bytes)) = self.search(header, false, read) else {
+            let message = format!("cannot find the file '{}'", header.name);
+            self.stop(codes::MISSING_HEADER.at(header.span, message));
+            return None;
+        };
+        self.note_dependency(path, false);
+        Some(bytes)
     }
 
     pub(super) fn has_header(&mut self, header: &HeaderName, is_next: bool) -> bool {
@@ -155,10 +183,14 @@ impl Preprocessor<'_> {
     }
 
     fn open(&mut self, found: Found, is_system: bool) {
-        if self.includes.guards.insert(found.path, None).is_none() {
-            self.output.dependencies.push(Dependency { path: found.path, is_system });
-        }
+        self.note_dependency(found.path, is_system);
         self.push_file(found, is_system);
+    }
+
+    fn note_dependency(&mut self, path: Symbol, is_system: bool) {
+        if self.includes.guards.insert(path, None).is_none() {
+            self.output.dependencies.push(Dependency { path, is_system });
+        }
     }
 
     fn push_file(&mut self, found: Found, is_system: bool) {
@@ -172,8 +204,18 @@ impl Preprocessor<'_> {
     }
 
     fn find(&mut self, header: &HeaderName, is_next: bool) -> Option<Found> {
+        self.search(header, is_next, Self::load)
+    }
+
+    /// Tries `load` on each path that the name may stand for, with the index of its folder.
+    fn search<T>(
+        &mut self,
+        header: &HeaderName,
+        is_next: bool,
+        load: impl Fn(&mut Self, Symbol, Option<usize>) -> Option<T>,
+    ) -> Option<T> {
         if header.name.starts_with('/') {
-            return self.load("", &header.name, None);
+            return load(self, header.within(""), None);
         }
         let &Found { path: current, folder: current_folder, .. } = &self.open_files.last()?.found;
         let first = match current_folder {
@@ -183,17 +225,15 @@ impl Preprocessor<'_> {
         };
         if !header.is_angled && !is_next {
             let beside = &current.as_str()[..current.as_str().rfind('/').map_or(0, |at| at + 1)];
-            if let Some(found) = self.load(beside, &header.name, current_folder) {
+            if let Some(found) = load(self, header.within(beside), current_folder) {
                 return Some(found);
             }
         }
         (first..self.includes.folders.len())
-            .find_map(|index| self.load(self.includes.folders[index], &header.name, Some(index)))
+            .find_map(|index| load(self, header.within(self.includes.folders[index]), Some(index)))
     }
 
-    fn load(&mut self, prefix: &str, name: &str, folder: Option<usize>) -> Option<Found> {
-        let separator = if prefix.is_empty() || prefix.ends_with('/') { "" } else { "/" };
-        let path = Symbol::new([prefix, separator, name].concat());
+    fn load(&mut self, path: Symbol, folder: Option<usize>) -> Option<Found> {
         if !self.includes.tried.contains_key(&path) {
             let source =
                 self.includes.files.read(path.as_str()).map(|text| self.decode(path, &text));

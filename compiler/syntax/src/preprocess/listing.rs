@@ -49,7 +49,7 @@ impl Parameters {
     fn spell(&self) -> String {
         let names = self.names.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(",");
         if self.is_variadic {
-            format!("({}...)", names.trim_end_matches("__VA_ARGS__"))
+            format!("({}...)", names.trim_suffix("__VA_ARGS__"))
         } else {
             format!("({names})")
         }

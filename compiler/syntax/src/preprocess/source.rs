@@ -11,7 +11,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(saved: &[u8]) -> Source {
-        let mut rest = saved.strip_prefix("\u{feff}".as_bytes()).unwrap_or(saved);
+        let mut rest = saved.trim_prefix("\u{feff}".as_bytes());
         let mut text = Vec::with_capacity(rest.len() + 1);
         let mut splices = vec![];
         while let Some(at) = memchr::memchr2(b'\\', b'\r', rest) {

@@ -62,7 +62,7 @@ fn basic_blocks(steps: &mut [Step]) -> (Vec<usize>, Vec<usize>) {
         leaders.extend(leads[index].then_some(index));
         leaders.len() - 1
     };
-    let block_of = (0..steps.len()).map(block_of).collect();
+    let block_of = Vec::from_fn(steps.len(), block_of);
     (leaders, block_of)
 }
 

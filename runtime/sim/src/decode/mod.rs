@@ -96,7 +96,7 @@ impl<'a> Linker<'a> {
         let mut user_files = FxHashMap::default();
         for (number, name) in module.files.iter().filter(|it| !it.1.contains(RUNTIME_FOLDER)) {
             user_files.insert(*number, program.files.len() as u32);
-            program.files.push(name.strip_prefix("./").unwrap_or(name).to_owned());
+            program.files.push(name.trim_prefix("./").to_owned());
         }
         let (symbols, constants, calls, address_taken) = Default::default();
         Ok(Self { program, symbols, constants, user_files, calls, address_taken })

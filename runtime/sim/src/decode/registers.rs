@@ -25,8 +25,7 @@ enum Life {
 /// Rewrites the steps' rows, and returns the cells in a frame.
 pub fn allocate(steps: &mut [Step], block_of: &[usize], frame: Frame) -> usize {
     let lives = lives(steps, block_of, &frame);
-    let mut row_of: Vec<_> =
-        (0..lives.len()).map(|it| (it < frame.fixed_rows).then_some(it)).collect();
+    let mut row_of: Vec<_> = Vec::from_fn(lives.len(), |it| (it < frame.fixed_rows).then_some(it));
     let (mut row_count, mut free, mut ended) = (frame.fixed_rows, Vec::new(), Vec::new());
     for (index, step) in steps.iter_mut().enumerate() {
         for row in step.sources.iter_mut().chain(&mut step.results).filter(|row| !row.is_constant) {

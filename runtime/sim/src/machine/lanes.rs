@@ -20,7 +20,7 @@ pub struct Lanes {
 impl Lanes {
     #[inline(always)]
     pub fn new(mask: Mask) -> Self {
-        let (first, end) = (lowest(mask), MAX_LANES - mask.leading_zeros() as usize);
+        let (first, end) = (lowest(mask), mask.bit_width() as usize);
         let packed = mask >> first;
         Self { mask, first, end, is_dense: packed & packed.wrapping_add(1) == 0 }
     }

@@ -75,9 +75,7 @@ impl Reader<'_, '_> {
     fn assertion(&self, [condition, file, line, function]: [u64; 4]) -> Outcome<Box<Fault>> {
         let text = |address| match address {
             0 => Ok(String::new()),
-            _ => self
-                .string(address, usize::MAX)
-                .map(|bytes| String::from_utf8_lossy(&bytes).into_owned()),
+            _ => self.string(address, usize::MAX).map(String::from_utf8_lossy_owned),
         };
         let message = format!(
             "{}:{}: {}: Assertion `{}' failed",

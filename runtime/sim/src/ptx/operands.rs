@@ -67,7 +67,7 @@ pub fn text(lexer: &mut Lexer) -> Result<String, Error> {
     let mut rest = escaped.as_bytes();
     loop {
         let (byte, length) = match *rest {
-            [] => return Ok(String::from_utf8_lossy(&bytes).into_owned()),
+            [] => return Ok(String::from_utf8_lossy_owned(bytes)),
             [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', ..] => {
                 ((a & 7) << 6 | (b & 7) << 3 | (c & 7), 4)
             }
@@ -135,7 +135,7 @@ fn number<'a>(text: &str) -> Option<Operand<'a>> {
     if text.contains('.') {
         return Some(Operand::Double(text.parse::<f64>().ok()?.to_bits()));
     }
-    let text = text.strip_suffix('U').unwrap_or(text);
+    let text = text.trim_suffix('U');
     let (digits, radix) = match text.split_at_checked(2) {
         Some(("0f" | "0F", bits)) => {
             return u32::from_str_radix(bits, 16).ok().map(Operand::Single);

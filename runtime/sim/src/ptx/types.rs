@@ -34,7 +34,7 @@ impl Type {
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
-        let element = name.strip_suffix("x2").unwrap_or(name);
+        let element = name.trim_suffix("x2");
         let (kind, bits) = match element.split_at_checked(1)? {
             ("p", "red") => return Some(Self::PREDICATE),
             ("b", "128") => return Some(Self::U128),

@@ -223,7 +223,7 @@ fn comparison(condition: &Expr, value: Expr, old: &Item) -> Option<Change> {
         return None;
     };
     let is_old_first = **left == old.value();
-    let other = if is_old_first { right } else { Some(left).filter(|_| **right == old.value())? };
+    let other = if is_old_first { right } else { (**right == old.value()).then_some(left)? };
     if !(old.ty.is_integer() || old.ty.is_pointer())
         || crate::hir::Uses::of_expr(&value).variables.contains_key(&old.variable)
     {
