@@ -10,6 +10,7 @@ typedef u64 LaneMask;
 #define SHARED __attribute__((ompcc_shared))
 
 int __gpu_warp_size(void);
+u32 __gpu_default_block_size(void);
 int __gpu_is_amd(void);
 int __gpu_is_lock_step(void);
 

@@ -21,13 +21,21 @@ void __kmpc_wait_outside_region(void) {
 
 void __kmpc_call_region(Outlined region, void *captures) { region(captures); }
 
+// Member by member, so that each stays a variable of its own.
+static void copy_controls(Controls *to, const Controls *from) {
+  to->num_threads = from->num_threads;
+  to->schedule_kind = from->schedule_kind;
+  to->schedule_chunk = from->schedule_chunk;
+}
+
 static void run_as_member(Dispatch dispatch, Outlined region, void *captures, u32 threads) {
-  Controls outer = THIS.controls;
+  Controls outer;
+  copy_controls(&outer, &THIS.controls);
   THIS.level = 1;
   THIS.region_size = threads;
   dispatch(region, captures);
   THIS.level = 0;
-  THIS.controls = outer;
+  copy_controls(&THIS.controls, &outer);
 }
 
 static void end_partial_region(void) {
@@ -53,11 +61,12 @@ void __kmpc_run_partial_region(Dispatch dispatch, Outlined region, void *capture
 
 // A region inside another has one thread.
 void __kmpc_serialized_parallel(Outlined region, void *captures) {
-  Controls outer = THIS.controls;
+  Controls outer;
+  copy_controls(&outer, &THIS.controls);
   THIS.level++;
   region(captures);
   THIS.level--;
-  THIS.controls = outer;
+  copy_controls(&THIS.controls, &outer);
 }
 
 static u32 granted_threads(int condition, u32 num_threads) {

@@ -16,8 +16,11 @@ int omp_get_team_num(void) { return TEAM_NUM; }
 int omp_get_num_teams(void) { return THIS.team_count; }
 
 int omp_get_thread_limit(void) {
-  // A team with no parallel region is given one thread, whatever it may have.
-  return THIS.team_size == 1 && THIS.thread_limit ? THIS.thread_limit : THIS.team_size;
+  if (THIS.team_size > 1)
+    return THIS.team_size;
+  // A team with no parallel region is given one thread, whatever it may have. Programs ask in such
+  // a region, and size arrays for the next one by the answer.
+  return THIS.thread_limit ? THIS.thread_limit : __gpu_default_block_size();
 }
 
 int omp_get_max_threads(void) {
@@ -29,7 +32,9 @@ void omp_set_num_threads(int threads) {
     THIS.controls.num_threads = threads;
 }
 
-int omp_get_num_procs(void) { return __gpu_block_size(); }
+int omp_get_num_procs(void) {
+  return __gpu_block_size() > __gpu_default_block_size() ? __gpu_block_size() : __gpu_default_block_size();
+}
 
 int omp_get_level(void) { return THIS.level; }
 

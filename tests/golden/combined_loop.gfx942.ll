@@ -18,25 +18,25 @@ block4:
   %9 = mul i32 %1, %7
   %10 = add i32 %9, %3
   %11 = icmp ult i32 %10, %8
-  br i1 %11, label %block14, label %common.ret
+  br i1 %11, label %block5, label %common.ret
 
-block14:
+block5:
   %12 = load i32, ptr addrspace(4) %4, align 4, !invariant.load !1
   %13 = call i32 @llvm.umin.i32(i32 %12, i32 2097151)
   %14 = mul i32 %13, %7
   %15 = call i32 @llvm.umin.i32(i32 %14, i32 %8)
   %16 = sub nsw i32 %8, %15
-  br label %block15
+  br label %block6
 
-block15:
-  %iteration.0 = phi i32 [ %10, %block14 ], [ %20, %block15 ]
+block6:
+  %iteration.0 = phi i32 [ %10, %block5 ], [ %20, %block6 ]
   %17 = sext i32 %iteration.0 to i64
   %.idx = mul nsw i64 %17, 400
   %18 = getelementptr i8, ptr addrspace(1) %0, i64 %.idx
   store float 1.000000e+00, ptr addrspace(1) %18, align 4
   %19 = icmp ult i32 %iteration.0, %16
   %20 = add i32 %iteration.0, %15
-  br i1 %19, label %block15, label %common.ret
+  br i1 %19, label %block6, label %common.ret
 
 common.ret:
   ret void

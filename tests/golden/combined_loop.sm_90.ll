@@ -15,25 +15,25 @@ block4:
   %6 = mul nuw i32 %1, %4
   %7 = add i32 %6, %3
   %8 = icmp ult i32 %7, %5
-  br i1 %8, label %block14, label %common.ret
+  br i1 %8, label %block5, label %common.ret
 
-block14:
+block5:
   %9 = call i32 @llvm.nvvm.read.ptx.sreg.nctaid.x()
   %10 = call i32 @llvm.umin.i32(i32 %9, i32 2097151)
   %11 = mul nuw i32 %10, %4
   %12 = call i32 @llvm.umin.i32(i32 %11, i32 %5)
   %13 = sub nsw i32 %5, %12
-  br label %block15
+  br label %block6
 
-block15:
-  %iteration.0 = phi i32 [ %7, %block14 ], [ %17, %block15 ]
+block6:
+  %iteration.0 = phi i32 [ %7, %block5 ], [ %17, %block6 ]
   %14 = sext i32 %iteration.0 to i64
   %.idx = mul nsw i64 %14, 400
   %15 = getelementptr i8, ptr addrspace(1) %0, i64 %.idx
   store float 1.000000e+00, ptr addrspace(1) %15, align 4
   %16 = icmp ult i32 %iteration.0, %13
   %17 = add i32 %iteration.0, %12
-  br i1 %16, label %block15, label %common.ret
+  br i1 %16, label %block6, label %common.ret
 
 common.ret:
   ret void

@@ -7,9 +7,9 @@ entry:
   %0 = addrspacecast ptr %out to ptr addrspace(1)
   %1 = call i32 @llvm.amdgcn.workgroup.id.x()
   %.not = icmp eq i32 %1, 0
-  br i1 %.not, label %block9, label %common.ret
+  br i1 %.not, label %block4, label %common.ret
 
-block9:
+block4:
   %2 = call i32 @llvm.amdgcn.workitem.id.x()
   %3 = getelementptr [4 x i8], ptr addrspace(3) @__omp_offloading_globalization_optimized_share_l6_local_shared, i32 %2
   store i32 1, ptr addrspace(3) %3, align 4
@@ -17,9 +17,9 @@ block9:
   call void @llvm.amdgcn.s.barrier()
   fence syncscope("workgroup") acquire
   %4 = icmp eq i32 %2, 0
-  br i1 %4, label %block13, label %common.ret
+  br i1 %4, label %block8, label %common.ret
 
-block13:
+block8:
   %5 = load i32, ptr addrspace(3) @__omp_offloading_globalization_optimized_share_l6_local_shared, align 4
   store i32 %5, ptr addrspace(1) %0, align 4
   br label %common.ret

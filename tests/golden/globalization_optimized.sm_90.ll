@@ -7,18 +7,18 @@ entry:
   %0 = addrspacecast ptr %out to ptr addrspace(1)
   %1 = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
   %.not = icmp eq i32 %1, 0
-  br i1 %.not, label %block9, label %common.ret
+  br i1 %.not, label %block4, label %common.ret
 
-block9:
+block4:
   %2 = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
   %3 = zext nneg i32 %2 to i64
   %4 = getelementptr [4 x i8], ptr addrspace(3) @__omp_offloading_globalization_optimized_share_l6_local_shared, i64 %3
   store i32 1, ptr addrspace(3) %4, align 4
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
   %5 = icmp eq i32 %2, 0
-  br i1 %5, label %block13, label %common.ret
+  br i1 %5, label %block8, label %common.ret
 
-block13:
+block8:
   %6 = load i32, ptr addrspace(3) @__omp_offloading_globalization_optimized_share_l6_local_shared, align 4
   store i32 %6, ptr addrspace(1) %0, align 4
   br label %common.ret

@@ -48,7 +48,7 @@ intrinsics! {
     /// `int ()`
     WarpSize Arithmetic "__gpu_warp_size",
     /// `int ()`: the most threads that the hardware allows in a block.
-    MaxBlockSize Arithmetic "__gpu_max_block_size",
+    DefaultBlockSize Arithmetic "__gpu_default_block_size",
     /// `int ()`: 1 on AMD, 0 on NVIDIA.
     IsAmd Arithmetic "__gpu_is_amd",
     /// `int ()`: whether a warp's lanes share one program counter.

@@ -15,6 +15,7 @@ pub const WIDE_ACCESS: Code = Code::remark(663);
 pub const TEAM_STORAGE: Code = Code::remark(664);
 pub const REDUCTION_METHOD: Code = Code::remark(665);
 pub const STATE_MACHINE: Code = Code::remark(666);
+pub const BATCHED_LOADS: Code = Code::remark(667);
 
 pub const GENERIC_MODE: Code = Code::remark(670);
 pub const IDLE_THREADS: Code = Code::remark(671);

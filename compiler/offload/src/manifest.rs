@@ -27,7 +27,7 @@ pub fn describe_kernel(
     let reserved_threads = if plan.mode == ExecMode::Generic { arch.grid().warp_size } else { 0 };
     let threads_multiple =
         if plan.has_whole_warps || reserved_threads > 0 { arch.grid().warp_size } else { 1 };
-    let (loop_spans_threads, iterations_per_step) = notes.teams_loop.unwrap_or((false, 1));
+
     let is_open =
         program.calls_pointer(&reached) || reached.iter().any(|name| recursive.contains(name));
     check_stack(program, kernel, &reached)?;
@@ -49,8 +49,7 @@ pub fn describe_kernel(
         },
         reserved_threads,
         max_blocks: max_blocks(program, plan, notes),
-        loop_spans_threads,
-        iterations_per_step,
+        teams_loop: notes.teams_loop,
         scratch_bytes: notes.scratch_bytes,
         scratch_may_be_null: true,
         shared_bytes: shared_bytes(program, kernel, &reached)?,

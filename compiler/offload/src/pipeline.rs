@@ -1,7 +1,7 @@
 //! The order of the passes.
 
 use crate::analysis::{Summaries, Traits, recursive_functions};
-use crate::clean::{inline_calls, op_count, simplify};
+use crate::clean::{inline_calls, op_count, simplify, split_slots};
 use crate::globalize::{self, Globalizer};
 use crate::plan::{Notes, Plan};
 use crate::program::{Program, Symbols};
@@ -11,7 +11,9 @@ use ompcc_ir::{Function, Inline, verify};
 use ompcc_source::Diagnostic;
 
 /// A function this small is inlined early, so that the analyses see what it does.
-const SMALL_FUNCTION: usize = 48;
+const SMALL_FUNCTION: usize = 192;
+/// Small functions that each call the next twice would otherwise grow a kernel without bound.
+const SMALL_WITH_CALLEES: usize = 2048;
 
 pub fn offload(
     program: Module,
@@ -46,6 +48,15 @@ pub fn offload(
     let environments: Vec<_> =
         kernels.iter().map(|kernel| (kernel.name, kernel.environment)).collect();
     thread_state::place_thread_state(&mut program, &environments);
+    if options.optimize && !options.check {
+        for kernel in &kernels {
+            program.edit(kernel.name, |program, function| {
+                split_slots(function);
+                simplify(function, &program.facts());
+            });
+        }
+        program.link();
+    }
     finish(program, kernels)
 }
 
@@ -66,7 +77,8 @@ fn inline_early(program: &mut Program) {
     let (summaries, recursive) = (Summaries::of(program), recursive_functions(&program.module));
     let mut wanted = |program: &Program, callee: &Function| {
         // The checker knows what a call of the library does, and not what its body does.
-        let is_small = op_count(&callee.body) <= SMALL_FUNCTION
+        let is_small = size_with_callees(program, callee, SMALL_WITH_CALLEES).is_some()
+            && op_count(&callee.body) <= SMALL_FUNCTION
             && !(program.options.check && callee.span.is_embedded())
             && !runtime::holds(callee)
             && !summaries.traits(callee.name).contains(Traits::WRITES);
@@ -78,6 +90,19 @@ fn inline_early(program: &mut Program) {
         program.edit(kernel, |program, kernel| inline_calls(program, kernel, None, &mut wanted));
     }
     program.link();
+}
+
+/// The operations of `function` and of the small ones that it calls, unless they are more than `room`.
+fn size_with_callees(program: &Program, function: &Function, room: usize) -> Option<usize> {
+    let mut size = Some(op_count(&function.body)).filter(|size| *size <= room);
+    function.body.each_op(&mut |op| {
+        let callee = op.callee().and_then(|name| program.module.functions.get(&name));
+        if let Some(callee) = callee.filter(|it| op_count(&it.body) <= SMALL_FUNCTION) {
+            size =
+                size.and_then(|size| Some(size + size_with_callees(program, callee, room - size)?));
+        }
+    });
+    size
 }
 
 fn remove_constructs(program: &mut Program, summaries: &mut Summaries) -> Vec<Kernel> {

@@ -2,7 +2,7 @@
 
 use crate::analysis::Traits;
 use crate::report::Remark;
-use ompcc_abi::manifest::{ExecMode, TeamWidth};
+use ompcc_abi::manifest::{ExecMode, TeamWidth, TeamsLoop};
 use ompcc_source::Symbol;
 
 pub struct Plan {
@@ -41,8 +41,7 @@ pub struct Notes {
     /// The size of its teams reduction buffer; 0 if it has none.
     pub scratch_bytes: u64,
     pub reduces_on_heap: bool,
-    /// Of the first loop that teams share: whether threads share it too, and how many iterations each takes at a time.
-    pub teams_loop: Option<(bool, u32)>,
+    pub teams_loop: Option<TeamsLoop>,
     /// The outlined parallel regions that workers may be asked to run.
     pub regions: Vec<Symbol>,
 }

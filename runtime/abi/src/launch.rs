@@ -48,16 +48,24 @@ pub struct Grid {
 
 /// With at least this many for each multiprocessor, teams do better as warps than as blocks.
 const MANY_TEAMS: u32 = 8;
+/// For each multiprocessor, where teams share no loop. Such programs print a line, or fill an element, for each team.
+const FEW_TEAMS: u32 = 3;
 
 pub fn plan(kernel: &Kernel, request: Request, capacity: Capacity) -> Grid {
     let planner = Planner { kernel, request, capacity };
     let (team_count, threads_per_block, teams_per_block) = match kernel.team_width {
         TeamWidth::Lane => planner.narrow_teams(1),
-        TeamWidth::WarpOrBlock if planner.has_many_teams() => planner.narrow_teams(capacity.warp_size),
+        TeamWidth::WarpOrBlock if planner.has_many_teams() => {
+            planner.narrow_teams(capacity.warp_size)
+        }
         TeamWidth::WarpOrBlock | TeamWidth::Block => planner.block_teams(),
     };
     // Blocks start and end in any order, so only a small grid bounds what they hold of the heap.
-    let most = if kernel.uses_heap { planner.resident_blocks(threads_per_block) } else { kernel.max_blocks };
+    let most = if kernel.uses_heap {
+        planner.resident_blocks(threads_per_block)
+    } else {
+        kernel.max_blocks
+    };
     let blocks = team_count.div_ceil(teams_per_block).min(most);
     Grid { blocks, threads_per_block, team_count, thread_limit: request.thread_limit.unwrap_or(0) }
 }
@@ -73,38 +81,71 @@ type Shape = (u32, u32, u32);
 
 impl Planner<'_> {
     fn block_teams(&self) -> Shape {
-        let Kernel { max_threads, reserved_threads, preferred_threads, threads_multiple, .. } = *self.kernel;
-        let is_free = self.request.num_teams.is_none() && threads_multiple > 1 && reserved_threads == 0;
-        let threads_with_work = self.steps().filter(|_| self.kernel.loop_spans_threads);
-        let default = threads_with_work.filter(|_| is_free).map_or(preferred_threads, |threads| self.spread(threads));
-        let team_size = self.request.thread_limit.unwrap_or(default).min(max_threads - reserved_threads).min(self.threads_with_heap()).max(1);
+        let Kernel { max_threads, reserved_threads, preferred_threads, threads_multiple, .. } =
+            *self.kernel;
+        let is_free =
+            self.request.num_teams.is_none() && threads_multiple > 1 && reserved_threads == 0;
+        let threads_with_work =
+            self.steps().filter(|_| self.kernel.teams_loop.is_some_and(|it| it.spans_threads));
+        let default = threads_with_work
+            .filter(|_| is_free)
+            .map_or(preferred_threads, |threads| self.spread(threads));
+        let team_size = self
+            .request
+            .thread_limit
+            .unwrap_or(default)
+            .min(max_threads - reserved_threads)
+            .min(self.threads_with_heap())
+            .max(1);
         let threads = (team_size + reserved_threads).next_multiple_of(threads_multiple);
-        let wanted = threads_with_work.map_or(self.steps(), |threads| Some(threads.div_ceil(team_size)));
+        let wanted =
+            threads_with_work.map_or(self.steps(), |threads| Some(threads.div_ceil(team_size)));
+        let wanted = wanted.map(|teams| self.fewer_if_reducing(teams));
         (self.team_count(wanted, self.resident_blocks(threads)), threads, 1)
     }
 
     fn narrow_teams(&self, width: u32) -> Shape {
         let full = self.kernel.preferred_threads.min(self.threads_with_heap()).max(width);
         let teams = self.team_count(self.steps(), self.resident_blocks(full) * (full / width));
-        let threads = if width == 1 { self.spread(teams).min(teams).min(full) } else { self.kernel.preferred_threads };
+        let threads = if width == 1 {
+            self.spread(teams).min(teams).min(full)
+        } else {
+            self.kernel.preferred_threads
+        };
         let threads = threads.next_multiple_of(self.kernel.threads_multiple);
         (teams, threads, threads / width)
     }
 
+    /// A thread's part in a reduction costs more than a step of its loop, so each takes two once all multiprocessors are busy.
+    fn fewer_if_reducing(&self, teams: u32) -> u32 {
+        let reduces = self.kernel.scratch_bytes > 0
+            && self.kernel.teams_loop.is_some_and(|it| it.spans_threads);
+        if reduces {
+            teams.div_ceil(2).max(2 * self.capacity.multiprocessors).min(teams)
+        } else {
+            teams
+        }
+    }
+
     /// How many members the outermost loop can keep busy.
     fn steps(&self) -> Option<u32> {
-        Some(saturate(self.request.trip_count?.div_ceil(self.kernel.iterations_per_step.into())))
+        Some(saturate(
+            self.request.trip_count?.div_ceil(self.kernel.teams_loop?.iterations_per_step.into()),
+        ))
     }
 
     /// Without a clause: as many as have work, but no more than run at once.
     fn team_count(&self, wanted: Option<u32>, resident: u32) -> u32 {
-        let default = wanted.unwrap_or(resident).min(resident);
+        let without_loop =
+            self.kernel.teams_loop.is_none().then_some(FEW_TEAMS * self.capacity.multiprocessors);
+        let default = wanted.or(without_loop).unwrap_or(resident).min(resident);
         if self.kernel.has_teams { self.request.num_teams.unwrap_or(default).max(1) } else { 1 }
     }
 
     /// The block size that spreads a few threads over the multiprocessors.
     fn spread(&self, threads: u32) -> u32 {
-        let share = threads.div_ceil(self.capacity.multiprocessors).clamp(1, self.kernel.preferred_threads);
+        let share =
+            threads.div_ceil(self.capacity.multiprocessors).clamp(1, self.kernel.preferred_threads);
         share.next_multiple_of(2 * self.capacity.warp_size).min(self.kernel.preferred_threads)
     }
 
@@ -117,14 +158,24 @@ impl Planner<'_> {
     fn resident_blocks(&self, threads_per_block: u32) -> u32 {
         let Capacity { multiprocessors, resident_threads, warp_size, .. } = self.capacity;
         // Threads that allocate share one heap, so fewer of them run at once.
-        let each = if self.kernel.uses_heap { 1 } else { resident_threads / threads_per_block.max(2 * warp_size) };
-        (multiprocessors * each.max(1)).min(self.threads_with_heap() / threads_per_block).min(self.kernel.max_blocks).max(1)
+        let each = if self.kernel.uses_heap {
+            1
+        } else {
+            resident_threads / threads_per_block.max(2 * warp_size)
+        };
+        (multiprocessors * each.max(1))
+            .min(self.threads_with_heap() / threads_per_block)
+            .min(self.kernel.max_blocks)
+            .max(1)
     }
 
     fn has_many_teams(&self) -> bool {
         let teams = self.request.num_teams.map(u64::from).or(self.request.trip_count).unwrap_or(0);
-        let fits_a_warp = self.request.thread_limit.is_none_or(|limit| limit >= self.capacity.warp_size);
-        fits_a_warp && !self.kernel.reduces_on_heap && teams >= u64::from(MANY_TEAMS * self.capacity.multiprocessors)
+        let fits_a_warp =
+            self.request.thread_limit.is_none_or(|limit| limit >= self.capacity.warp_size);
+        fits_a_warp
+            && !self.kernel.reduces_on_heap
+            && teams >= u64::from(MANY_TEAMS * self.capacity.multiprocessors)
     }
 }
 

@@ -41,10 +41,8 @@ pub struct Kernel {
     pub reserved_threads: u32,
     /// Blocks past this number do nothing. With a teams reduction it is the number of records.
     pub max_blocks: u32,
-    /// Whether the outermost shared loop is spread over threads as well as teams.
-    pub loop_spans_threads: bool,
-    /// Iterations of that loop that a thread takes at a time.
-    pub iterations_per_step: u32,
+    /// The first loop that teams share, if there is one.
+    pub teams_loop: Option<TeamsLoop>,
     /// The zeroed memory that `scratch` points to. The kernel leaves it ready for the next launch, of any kernel.
     pub scratch_bytes: u64,
     /// Whether `scratch` may be null, for the module's own buffer. Such launches must not overlap.
@@ -56,6 +54,14 @@ pub struct Kernel {
     /// Whether each thread takes heap for a private copy of a reduced array.
     pub reduces_on_heap: bool,
     pub uses_printf: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TeamsLoop {
+    /// Whether it is spread over threads as well as teams.
+    pub spans_threads: bool,
+    /// How many a member takes at a time.
+    pub iterations_per_step: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -38,7 +38,7 @@ fn grid_value(
     let arch = facts.options.arch;
     let value = match intrinsic {
         Intrinsic::WarpSize => arch.grid().warp_size,
-        Intrinsic::MaxBlockSize => arch.grid().max_block_size,
+        Intrinsic::DefaultBlockSize => arch.grid().default_block_size,
         Intrinsic::IsAmd => (arch.vendor() == Vendor::Amd).into(),
         Intrinsic::IsLockStep => arch.grid().lock_step.into(),
         Intrinsic::IsArch => {

@@ -67,12 +67,15 @@ struct Walk<'a> {
     is_argument: Vec<bool>,
     computed: FxHashMap<Key, (Value, Place)>,
     environment_offsets: FxHashMap<Value, u64>,
-    /// What the current block has seen at some addresses, and nothing can have changed since.
-    contents: Vec<(Operand, Operand)>,
+    /// What has been seen at some addresses, and nothing can have changed since.
+    contents: Contents,
     open: Vec<(Flow, Place)>,
     regions: u32,
     opened_more: bool,
 }
+
+/// Addresses and their values.
+type Contents = Vec<(Operand, Operand)>;
 
 /// Bounds the search of `Walk::contents`.
 const REMEMBERED_CONTENTS: usize = 32;
@@ -126,18 +129,31 @@ fn each_slot_that_threads_store(body: &Region, visit: &mut dyn FnMut(Operand)) {
     });
 }
 
+/// What every way into `block` leaves. A loop's way back has not been walked yet, and so leaves nothing.
+fn common_contents(flow: &Flow, block: BlockId, left_by: &[Contents]) -> Contents {
+    let predecessors = &flow.predecessors[block.index()];
+    let Some((first, others)) = predecessors.split_first().filter(|_| block != BlockId::ENTRY)
+    else {
+        return vec![];
+    };
+    let is_common = |it: &_| others.iter().all(|other| left_by[other.index()].contains(it));
+    left_by[first.index()].iter().copied().filter(is_common).collect()
+}
+
 impl Walk<'_> {
     fn region(&mut self, region: &mut Region) {
         let (flow, depth) = (Flow::of(region), self.open.len());
         let order = flow.order.clone();
         self.regions += 1;
         self.open.push((flow, Place { depth, region: self.regions, block: BlockId::ENTRY }));
+        let mut left_by = vec![vec![]; region.blocks.len()];
         for id in order {
             self.open[depth].1.block = id;
-            self.contents.clear();
+            self.contents = common_contents(&self.open[depth].0, id, &left_by);
             let block = &mut region.blocks[id.index()];
             block.ops.retain_mut(|op| self.keep(op));
             self.exit(&mut block.exit);
+            left_by[id.index()] = std::mem::take(&mut self.contents);
         }
         self.open.pop();
     }

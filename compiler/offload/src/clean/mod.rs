@@ -4,10 +4,12 @@ mod copy;
 mod fold;
 mod forward;
 mod inline;
+mod split;
 mod sweep;
 
 pub use copy::Copier;
 pub use inline::{inline_calls, op_count};
+pub use split::split_slots;
 pub use sweep::needed_values;
 
 use crate::Options;

@@ -2,7 +2,7 @@
 //!
 //! Integer addition can be regrouped freely, so long as nothing else in the body sees the sum.
 
-use super::streams::{Streams, Surroundings};
+use super::{Surroundings, streams::Streams};
 use crate::analysis::Definitions;
 use ompcc_ir::*;
 use ompcc_source::Span;

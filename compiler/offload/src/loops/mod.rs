@@ -1,21 +1,24 @@
 //! Turns `Loop` constructs into plain loops over each thread's share of the iterations.
 
+mod batch;
 mod byte_sums;
 mod linear;
 mod range;
 mod schedules;
 mod simd;
 mod streams;
+mod surroundings;
 mod tiles;
 mod widen;
 
 pub use schedules::settle_schedules;
 pub use simd::spread_simd_loops;
-pub use streams::Surroundings;
+pub use surroundings::Surroundings;
 
 use crate::plan::Notes;
 use crate::report::Topic;
 use crate::{codes, runtime};
+use ompcc_abi::manifest::TeamsLoop;
 use ompcc_ir::*;
 use ompcc_source::{Span, quoted_list};
 use range::{Range, run_range};
@@ -49,7 +52,7 @@ pub fn expand_loop(
                 per_step = widen::run_share(builder, nest, share, body, around, notes)
             }
             Some(around) if nest.threads.is_some() => {
-                tiles::run_in_tiles(builder, &nest.dimensions, share, body, around.warp_size)
+                tiles::run_in_tiles(builder, nest, share, body, around, notes)
             }
             _ => run_range(builder, &nest.dimensions, share, body),
         }
@@ -57,7 +60,10 @@ pub fn expand_loop(
         run_in_chunks(builder, nest, all, body);
     }
     if nest.teams.is_some() {
-        notes.teams_loop.get_or_insert((nest.threads.is_some(), per_step));
+        notes.teams_loop.get_or_insert(TeamsLoop {
+            spans_threads: nest.threads.is_some(),
+            iterations_per_step: per_step,
+        });
     }
 }
 

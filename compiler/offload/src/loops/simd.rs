@@ -3,7 +3,8 @@
 //! `simd` keeps the order of statements across iterations, which threads do not. So the loop may
 //! write only its own variables, its reductions, and streams that the kernel finds to be apart.
 
-use super::streams::{Obstacle, Streams, Surroundings};
+use super::Surroundings;
+use super::streams::{Obstacle, Streams};
 use crate::analysis::{Summaries, Traits, Use};
 use crate::clean::Copier;
 use crate::codes;

@@ -2,59 +2,16 @@
 
 use super::linear::{Linear, Linearizer};
 use super::range::counter_at;
-use crate::analysis::{Definitions, Pointers, Root, Summaries, Traits, Use, Varying};
+use super::surroundings::Surroundings;
+use crate::analysis::{Definitions, Traits, Use};
 use crate::clean::Copier;
-use crate::program::Program;
+
 use ompcc_ir::*;
-use ompcc_source::{Span, Symbol};
+use ompcc_source::Span;
 use rustc_hash::FxHashSet;
 
 /// Beyond this stride, lanes do not share memory transactions anyway.
 const LARGEST_ELEMENT: i64 = 64;
-
-/// What is known of the function around a loop.
-pub struct Surroundings<'a> {
-    summaries: &'a Summaries,
-    pub pointers: Pointers,
-    escaped: FxHashSet<Value>,
-    constants: FxHashSet<Symbol>,
-    varying: Varying,
-    pub warp_size: u32,
-    pub is_checked: bool,
-}
-
-impl<'a> Surroundings<'a> {
-    pub fn of(function: &Function, program: &Program, summaries: &'a Summaries) -> Self {
-        let pointers = Pointers::of(function);
-        let usage = summaries.region_usage(&function.body, &pointers);
-        let is_constant = |name: &Symbol| {
-            program.module.globals.get(name).is_some_and(|global| global.space == Space::ReadOnly)
-        };
-        let globals = usage
-            .roots
-            .keys()
-            .filter_map(|root| if let Root::Global(name) = root { Some(*name) } else { None });
-        Surroundings {
-            summaries,
-            escaped: usage.locals(Use::ESCAPE).collect(),
-            constants: globals.filter(is_constant).collect(),
-            varying: Varying::of(function, summaries),
-            pointers,
-            warp_size: program.options.arch.grid().warp_size,
-            is_checked: program.options.check,
-        }
-    }
-
-    /// Whether no other pointer can write, or see a write to, what `pointer` points to.
-    pub fn is_unaliased(&self, pointer: Operand) -> bool {
-        match self.pointers.root(pointer) {
-            Root::Local(local) => !self.escaped.contains(&local),
-            Root::BlockCopy(_) => true,
-            Root::Global(name) => self.constants.contains(&name),
-            Root::Parameter(_) | Root::State | Root::Unknown => false,
-        }
-    }
-}
 
 /// Why a loop's accesses cannot be rearranged.
 pub struct Obstacle {
@@ -120,9 +77,8 @@ impl<'a> Streams<'a> {
         };
         let is_dense = |form: &Linear| form.stride != 0 && form.stride.abs() <= LARGEST_ELEMENT;
         // Each member works out from the addresses which iterations are its own, so all must have the same.
-        let is_common = |form: &Linear| {
-            !form.terms.iter().any(|term| around.varying.among_members(dimension, term.0))
-        };
+        let is_common =
+            |form: &Linear| !form.terms.iter().any(|term| around.varies(dimension, term.0));
         let forms: Vec<_> = found
             .touches
             .iter()
@@ -148,8 +104,7 @@ impl<'a> Streams<'a> {
             .iter()
             .filter(|id| body.blocks[id.index()].exit.successors().next().is_none())
             .collect();
-        let written: FxHashSet<_> =
-            around.summaries.region_usage(body, &around.pointers).locals(Use::WRITE).collect();
+        let written = around.written_locals(body);
         let mut invariants = Invariants {
             variant: [self.dimension.index, self.dimension.counter].into_iter().collect(),
         };

@@ -4,6 +4,8 @@
 //! Where rows are short or work is scarce, a tile is one iteration for one lane.
 
 use super::range::{Range, for_each_index, minimum, run_iteration, run_range};
+use super::{Surroundings, batch::Batch};
+use crate::plan::Notes;
 use ompcc_ir::BinaryOp::*;
 use ompcc_ir::*;
 
@@ -15,16 +17,25 @@ const FEWEST_ITERATIONS: u64 = 4;
 const LONG_TILE: u64 = 16;
 
 /// `share` is one thread's turns at the whole nest.
-pub fn run_in_tiles(builder: &mut Builder, dimensions: &[Dimension], share: Range, body: Region, warp_size: u32) {
+pub fn run_in_tiles(
+    builder: &mut Builder,
+    nest: &Loop,
+    share: Range,
+    body: Region,
+    around: &Surroundings,
+    notes: &mut Notes,
+) {
+    let dimensions = &nest.dimensions;
     let (row, outer) = dimensions.split_last().expect("a loop has a dimension");
-    let warp = u64::from(warp_size);
+    let warp = u64::from(around.warp_size);
     if row.trip_count.as_int().is_some_and(|length| (length as u64) < SHORTEST_ROW * warp) {
         return run_range(builder, dimensions, share, body);
     }
     let (ty, span) = (builder.type_of(row.trip_count), builder.span);
     let shape = Shape::choose(builder, outer, row, share, warp);
     let [index, counter] = [(); 2].map(|()| builder.function.new_value(ty));
-    let [step, trip_count] = [shape.length, shape.per_row].map(|it| builder.resize(it, Sign::Unsigned, ty));
+    let [step, trip_count] =
+        [shape.length, shape.per_row].map(|it| builder.resize(it, Sign::Unsigned, ty));
     let tiles = Dimension { index, counter, start: Operand::int(ty, 0), step, trip_count, ..*row };
     let lane_mask = builder.binary(Subtract, shape.lanes, Operand::size(1));
     let lane = builder.binary(And, share.first, lane_mask);
@@ -32,12 +43,20 @@ pub fn run_in_tiles(builder: &mut Builder, dimensions: &[Dimension], share: Rang
         let rest = builder.binary(Subtract, row.trip_count, counter.into());
         let length = minimum(builder, step, rest);
         let end = builder.binary(Add, counter.into(), length);
-        let [begin, end] = [counter.into(), end].map(|it| builder.resize(it, Sign::Unsigned, Type::I64));
-        let range = Range { first: builder.binary(Add, begin, lane), end, stride: shape.lanes };
-        for_each_index(builder, range, ty, |builder, index| run_iteration(builder, std::slice::from_ref(row), &[index], body));
+        let [begin, end] =
+            [counter.into(), end].map(|it| builder.resize(it, Sign::Unsigned, Type::I64));
+        let mut range =
+            Range { first: builder.binary(Add, begin, lane), end, stride: Operand::size(warp) };
+        if let Some(batch) = Batch::plan(&builder.function, nest, &body, around) {
+            range = batch.run(builder, range, notes);
+        }
+        for_each_index(builder, range, ty, |builder, index| {
+            run_iteration(builder, std::slice::from_ref(row), &[index], body)
+        });
     });
     builder.span = span;
-    let [first, stride] = [share.first, share.stride].map(|it| builder.binary(ShiftRightUnsigned, it, shape.lanes_log));
+    let [first, stride] = [share.first, share.stride]
+        .map(|it| builder.binary(ShiftRightUnsigned, it, shape.lanes_log));
     let end = builder.binary(Multiply, shape.rows, shape.per_row);
     run_range(builder, &[outer, &[tiles]].concat(), Range { first, end, stride }, tile);
 }
@@ -54,7 +73,13 @@ struct Shape {
 }
 
 impl Shape {
-    fn choose(builder: &mut Builder, outer: &[Dimension], row: &Dimension, share: Range, warp: u64) -> Shape {
+    fn choose(
+        builder: &mut Builder,
+        outer: &[Dimension],
+        row: &Dimension,
+        share: Range,
+        warp: u64,
+    ) -> Shape {
         let rows = Range::whole(builder, outer).end;
         let row_length = builder.resize(row.trip_count, Sign::Unsigned, Type::I64);
         let pays = tiles_pay(builder, row_length, share, warp);
@@ -72,13 +97,18 @@ impl Shape {
             builder.store(per_row, count);
         });
         let [length, per_row] = [length, per_row].map(|variable| builder.load(Type::I64, variable));
-        let [lanes, lanes_log] = [(warp, 1), (warp.ilog2().into(), 0)].map(|(tiled, flat)| builder.select(pays, Operand::size(tiled), Operand::size(flat)));
+        let [lanes, lanes_log] = [(warp, 1), (warp.ilog2().into(), 0)]
+            .map(|(tiled, flat)| builder.select(pays, Operand::size(tiled), Operand::size(flat)));
         Shape { rows, length, per_row, lanes, lanes_log }
     }
 }
 
 fn tiles_pay(builder: &mut Builder, row_length: Operand, share: Range, warp: u64) -> Operand {
-    let is_long = builder.compare(Comparison::LessOrEqualUnsigned, Operand::size(SHORTEST_ROW * warp), row_length);
+    let is_long = builder.compare(
+        Comparison::LessOrEqualUnsigned,
+        Operand::size(SHORTEST_ROW * warp),
+        row_length,
+    );
     let enough = builder.binary(Multiply, share.stride, Operand::size(FEWEST_ITERATIONS));
     let has_work = builder.compare(Comparison::LessOrEqualUnsigned, enough, share.end);
     let odd_lanes = builder.binary(And, share.stride, Operand::size(warp - 1));
@@ -88,7 +118,13 @@ fn tiles_pay(builder: &mut Builder, row_length: Operand, share: Range, warp: u64
 }
 
 /// Cuts a row into equal tiles: at most one for each warp, unless that would make them long.
-fn steps_in_tile(builder: &mut Builder, rows: Operand, row_length: Operand, share: Range, warp: u64) -> Operand {
+fn steps_in_tile(
+    builder: &mut Builder,
+    rows: Operand,
+    row_length: Operand,
+    share: Range,
+    warp: u64,
+) -> Operand {
     let warps = builder.binary(DivideUnsigned, share.stride, Operand::size(warp));
     let long_tiles = builder.binary(DivideUnsigned, share.end, Operand::size(LONG_TILE * warp));
     let two_rounds = builder.binary(Add, warps, warps);

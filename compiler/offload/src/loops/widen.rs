@@ -8,7 +8,8 @@
 
 use super::byte_sums::{self, ByteSum};
 use super::range::{Range, for_each_index, run_iteration, run_range};
-use super::streams::{Obstacle, Stream, Streams, Surroundings};
+use super::streams::{Obstacle, Stream, Streams};
+use super::{Surroundings, batch::Batch};
 use crate::clean::{Copier, op_count};
 use crate::globalize::bytes_to_alignment;
 use crate::plan::Notes;
@@ -17,7 +18,7 @@ use crate::{codes, runtime};
 use ompcc_ir::*;
 
 const WIDE: u64 = 16;
-/// A thread of a grid-wide loop aims to have this many loads in flight.
+/// A thread aims to have this many loads in flight; twice as many in an inner loop, which has fewer threads.
 const LOADS_IN_FLIGHT: u64 = 4;
 /// An inner loop known to be shorter takes one group at a time.
 const LONG_INNER_LOOP: u64 = 2048;
@@ -37,7 +38,7 @@ pub fn run_share(
 ) -> u32 {
     let span = builder.span;
     let widening = Widening::plan(&builder.function, nest, &nest.dimensions[0], &body, around);
-    let (mut rest, mut per_step) = (share, 1);
+    let (mut rest, mut per_step, is_widened) = (share, 1, matches!(widening, Ok(Some(_))));
     match widening {
         // Only an innermost loop is expected to be widened.
         Ok(None) | Err(Obstacle { cause: Obstacle::INNER_LOOP, .. }) => {}
@@ -59,6 +60,9 @@ pub fn run_share(
         }
     }
     builder.span = span;
+    if !is_widened && let Some(batch) = Batch::plan(&builder.function, nest, &body, around) {
+        rest = batch.run(builder, share, notes);
+    }
     run_range(builder, &nest.dimensions, rest, body);
     per_step as u32
 }
@@ -116,7 +120,9 @@ impl<'a> Widening<'a> {
         let has_gathers = found.touches.iter().any(|touch| touch.stream.is_none());
         let may_be_long =
             dimension.trip_count.as_int().is_none_or(|count| count as u64 >= LONG_INNER_LOOP);
-        let wanted = LOADS_IN_FLIGHT * WIDE / bytes(|stream| stream.is_loaded).max(WIDE);
+        let loads = if is_grid_wide { LOADS_IN_FLIGHT } else { 2 * LOADS_IN_FLIGHT };
+        let wanted =
+            (loads * WIDE / bytes(|stream| stream.is_loaded).max(WIDE)).min(LOADS_IN_FLIGHT);
         let affordable = (MOST_OPERATIONS / 3 / operations).min(MOST_BYTES / bytes(|_| true));
         let groups_per_step = if !has_calls && (is_grid_wide || may_be_long && !has_gathers) {
             1 << wanted.min(affordable).max(1).ilog2()
