@@ -33,9 +33,32 @@
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define ULLONG_MAX (LLONG_MAX * 2ULL + 1)
 
-/* The system's header adds POSIX's limits. This macro tells glibc's that the above are done. */
+#if __STDC_VERSION__ > 201710L
+#define BOOL_WIDTH 1
+#define CHAR_WIDTH 8
+#define SCHAR_WIDTH 8
+#define UCHAR_WIDTH 8
+#define SHRT_WIDTH 16
+#define USHRT_WIDTH 16
+#define INT_WIDTH 32
+#define UINT_WIDTH 32
+#define LONG_WIDTH 64
+#define ULONG_WIDTH 64
+#define LLONG_WIDTH 64
+#define ULLONG_WIDTH 64
+#endif
+
+#if defined _GNU_SOURCE && !defined __clang__
+#define LONG_LONG_MAX LLONG_MAX
+#define LONG_LONG_MIN LLONG_MIN
+#define ULONG_LONG_MAX ULLONG_MAX
+#endif
+
+/* The C library's header adds POSIX's limits. The first macro tells it that the above are done,
+   and the second has gcc's header, which lies between, only pass the request on. */
 #if __has_include_next(<limits.h>)
 #define _GCC_LIMITS_H_
+#define _GCC_NEXT_LIMITS_H
 #include_next <limits.h>
 #endif
 

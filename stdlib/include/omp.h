@@ -10,7 +10,7 @@ typedef __INTPTR_TYPE__ omp_intptr_t;
 
 /* Threads and teams */
 
-typedef enum omp_sched_t {
+__extension__ typedef enum omp_sched_t {
   omp_sched_static = 1,
   omp_sched_dynamic = 2,
   omp_sched_guided = 3,
@@ -70,7 +70,9 @@ __SIZE_TYPE__ omp_capture_affinity(char *, __SIZE_TYPE__, const char *);
 
 /* Tasks */
 
-typedef enum omp_event_handle_t { __omp_event_handle_max = __UINTPTR_MAX__ } omp_event_handle_t;
+__extension__ typedef enum omp_event_handle_t {
+  __omp_event_handle_max = __UINTPTR_MAX__
+} omp_event_handle_t;
 
 /* Each host compiler generates code for its own form of dependence object. */
 #ifdef __clang__
@@ -213,7 +215,7 @@ static __inline__ int omp_target_memcpy_rect_async(
 
 /* Memory allocators */
 
-typedef enum omp_memspace_handle_t {
+__extension__ typedef enum omp_memspace_handle_t {
   omp_default_mem_space = 0,
   omp_large_cap_mem_space = 1,
   omp_const_mem_space = 2,
@@ -222,7 +224,7 @@ typedef enum omp_memspace_handle_t {
   __omp_memspace_handle_max = __UINTPTR_MAX__
 } omp_memspace_handle_t;
 
-typedef enum omp_allocator_handle_t {
+__extension__ typedef enum omp_allocator_handle_t {
   omp_null_allocator = 0,
   omp_default_mem_alloc = 1,
   omp_large_cap_mem_alloc = 2,
@@ -253,7 +255,7 @@ typedef enum omp_alloctrait_key_t {
   omp_atk_part_size = 14
 } omp_alloctrait_key_t;
 
-typedef enum omp_alloctrait_value_t {
+__extension__ typedef enum omp_alloctrait_value_t {
   omp_atv_false = 0,
   omp_atv_true = 1,
   omp_atv_contended = 3,

@@ -13,7 +13,9 @@ typedef __builtin_va_list __gnuc_va_list;
 
 typedef __builtin_va_list va_list;
 
-#define va_start(list, ...) __builtin_va_start(list __VA_OPT__(, ) __VA_ARGS__)
+/* Since C23 the last parameter need not be named, but the builtin still wants something. */
+#define va_start(...) __OMPCC_VA_START(__VA_ARGS__, 0, 0)
+#define __OMPCC_VA_START(list, last, ...) __builtin_va_start(list, last)
 #define va_arg(list, type) __builtin_va_arg(list, type)
 #define va_copy(copy, list) __builtin_va_copy(copy, list)
 #define va_end(list) __builtin_va_end(list)

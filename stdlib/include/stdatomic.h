@@ -75,20 +75,31 @@ typedef _Atomic uint_fast64_t atomic_uint_fast64_t;
 #define __OMPCC_VALUE(object) __typeof__((void)0, *(object))
 #define __OMPCC_ADDRESS(object, value) ((__OMPCC_VALUE(object)[]){value})
 
+/* clang's builtins refuse a pointer to an _Atomic type. */
+#ifdef __clang__
+#define __OMPCC_OBJECT(object) ((__OMPCC_VALUE(object) *)(object))
+#else
+#define __OMPCC_OBJECT(object) (object)
+#endif
+
 #define atomic_store_explicit(object, value, order) \
-  __atomic_store(object, __OMPCC_ADDRESS(object, value), order)
-#define atomic_load_explicit(object, order) \
-  ({ __OMPCC_VALUE(object) __loaded; __atomic_load(object, &__loaded, order); __loaded; })
-#define atomic_exchange_explicit(object, value, order) \
-  ({ __OMPCC_VALUE(object) __old; __atomic_exchange(object, __OMPCC_ADDRESS(object, value), &__old, order); __old; })
+  __atomic_store(__OMPCC_OBJECT(object), __OMPCC_ADDRESS(object, value), order)
+#define atomic_load_explicit(object, order) __extension__({ \
+  __OMPCC_VALUE(object) __loaded; \
+  __atomic_load(__OMPCC_OBJECT(object), &__loaded, order); \
+  __loaded; })
+#define atomic_exchange_explicit(object, value, order) __extension__({ \
+  __OMPCC_VALUE(object) __old; \
+  __atomic_exchange(__OMPCC_OBJECT(object), __OMPCC_ADDRESS(object, value), &__old, order); \
+  __old; })
 #define atomic_compare_exchange_strong_explicit(object, expected, value, success, failure) \
-  __atomic_compare_exchange(object, expected, __OMPCC_ADDRESS(object, value), 0, success, failure)
+  __atomic_compare_exchange(__OMPCC_OBJECT(object), expected, __OMPCC_ADDRESS(object, value), 0, success, failure)
 #define atomic_compare_exchange_weak_explicit atomic_compare_exchange_strong_explicit
-#define atomic_fetch_add_explicit __atomic_fetch_add
-#define atomic_fetch_sub_explicit __atomic_fetch_sub
-#define atomic_fetch_or_explicit __atomic_fetch_or
-#define atomic_fetch_xor_explicit __atomic_fetch_xor
-#define atomic_fetch_and_explicit __atomic_fetch_and
+#define atomic_fetch_add_explicit(object, value, order) __atomic_fetch_add(__OMPCC_OBJECT(object), value, order)
+#define atomic_fetch_sub_explicit(object, value, order) __atomic_fetch_sub(__OMPCC_OBJECT(object), value, order)
+#define atomic_fetch_or_explicit(object, value, order) __atomic_fetch_or(__OMPCC_OBJECT(object), value, order)
+#define atomic_fetch_xor_explicit(object, value, order) __atomic_fetch_xor(__OMPCC_OBJECT(object), value, order)
+#define atomic_fetch_and_explicit(object, value, order) __atomic_fetch_and(__OMPCC_OBJECT(object), value, order)
 
 #define atomic_load(object) atomic_load_explicit(object, __ATOMIC_SEQ_CST)
 #define atomic_store(object, value) atomic_store_explicit(object, value, __ATOMIC_SEQ_CST)

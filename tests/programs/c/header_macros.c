@@ -2,6 +2,8 @@
 #include "check.h"
 #include <assert.h>
 #include <ctype.h>
+#include <limits.h>
+#include <stdatomic.h>
 #include <tgmath.h>
 
 static void classes(void) {
@@ -15,13 +17,15 @@ static void classes(void) {
 }
 
 static void generic_math(void) {
-  float _Complex z = CMPLXF(3 * one, 4);
+  float _Complex z = 3 * one + 4 * I;
   CHECK(sizeof sqrt(4.0f) == 4 && sizeof sqrt(4) == 8 && sizeof pow(2.0f, 2) == 8 && sizeof ldexp(1.0f, 2) == 4);
   CHECK(sqrt(4.0f * one) == 2 && fmax(one, 2.5f) == 2.5 && lround(2.5f * one) == 3);
   CHECK(fabs(z) == 5 && sizeof fabs(z) == 4 && creal(z * I) == -4 && cimag(conj(z)) == -4);
   CHECK(sizeof exp(z) == 8 && sizeof pow(z, 2.0) == 16 && cimag(2.0 * one) == 0);
+#ifdef CMPLX
   static double _Complex far = CMPLX(0, INFINITY);
-  CHECK(creal(far) == 0 && isinf(cimag(far)));
+  CHECK(creal(far) == 0 && isinf(cimag(far)) && cimag(CMPLXF(3, one)) == 1);
+#endif
 }
 
 static void run(void) {
@@ -29,5 +33,10 @@ static void run(void) {
   generic_math();
   CHECK(isdigit('7' * one) && !isalpha('7' * one) && isspace('\n' * one) && toupper('a' * one) == 'A');
   assert(one == 1);
+  CHECK(PATH_MAX >= 256 && SSIZE_MAX == LONG_MAX && MB_LEN_MAX >= 1);
+  atomic_int count = 1;
+  int expected = 3;
+  CHECK(atomic_fetch_add(&count, 2) == 1 && atomic_compare_exchange_strong(&count, &expected, 5));
+  CHECK(atomic_exchange(&count, 6) == 5 && atomic_load(&count) == 6);
   static_assert(sizeof(long) == 8, "the host's sizes hold on the device");
 }
