@@ -18,4 +18,5 @@ int iscntrl(int c) { return isascii(c) && !isprint(c); }
 int isblank(int c) { return c == ' ' || c == '\t'; }
 int isspace(int c) { return c == ' ' || IS_BETWEEN(c, '\t', '\r'); }
 int tolower(int c) { return TO_LOWER(c); }
+int toascii(int c) { return c & 127; }
 int toupper(int c) { return TO_UPPER(c); }

@@ -52,6 +52,16 @@ int memcmp(const void *left, const void *right, size_t size) {
   return 0;
 }
 
+void bcopy(const void *from, void *to, size_t size) { memmove(to, from, size); }
+int bcmp(const void *left, const void *right, size_t size) { return memcmp(left, right, size); }
+
+void *memmem(const void *block, size_t size, const void *wanted, size_t length) {
+  for (const char *at = block; size >= length; at++, size--)
+    if (memcmp(at, wanted, length) == 0)
+      return (void *)at;
+  return NULL;
+}
+
 void *memchr(const void *block, int byte, size_t size) {
   for (const u8 *at = block; size--; at++)
     if (*at == (u8)byte)

@@ -114,6 +114,13 @@ char *strpbrk(const char *text, const char *set) {
   return *text ? (char *)text : NULL;
 }
 
+char *strsep(char **rest, const char *separators) {
+  char *token = *rest;
+  if (token && (*rest = strpbrk(token, separators)))
+    *(*rest)++ = 0;
+  return token;
+}
+
 char *strtok_r(char *text, const char *separators, char **rest) {
   char *token = text ? text : *rest;
   token += strspn(token, separators);

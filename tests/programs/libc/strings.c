@@ -29,11 +29,15 @@ static void pairs(Transcript *out) {
     NOTE("%d %d %d %s %s %d %s", SIGN(strcmp(a, b)), SIGN(strncmp(a, b, 1)), SIGN(strcasecmp(a, b)), joined, padded, padded[2], copy);
     NOTE("%zu %zu %zu %ld %ld %ld %ld", strlen(a), strspn(a, b), strcspn(a, b), OFFSET(strstr(a, b), a),
          OFFSET(strchr(a, *b), a), OFFSET(strrchr(a, *b), a), OFFSET(strpbrk(a, b), a));
+    NOTE("%ld %d %d", OFFSET(memmem(a, strlen(a), b, strlen(b)), a), !bcmp(a, b, 1), ffs(*a));
     free(copy);
   }
   char list[] = ",,one, two,3";
   for (char *word = strtok(list, ", "); word; word = strtok(NULL, ", "))
     NOTE("%s", word);
+  char fields[] = "a,,b,", *rest = fields;
+  for (char *field; (field = strsep(&rest, ","));)
+    NOTE("%s", field);
 }
 
 static void characters(Transcript *out) {
