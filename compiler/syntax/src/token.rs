@@ -10,7 +10,7 @@ pub struct Token {
     /// A token from a macro's body has the span of the outermost use of a macro.
     pub span: Span,
     pub has_space_before: bool,
-    /// Spelled in a system header, where the host compiler must not warn.
+    /// Spelled or expanded in a system header, where the host compiler must not warn.
     pub is_system: bool,
     pub(crate) starts_line: bool,
     /// Names a macro that was being expanded when it was read (C17 6.10.3.4).

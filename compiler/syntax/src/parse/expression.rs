@@ -4,7 +4,7 @@ use super::lexemes::{Lexeme, Terminal};
 use super::names::Meaning;
 use super::{Context, join};
 use crate::ast::{
-    Designator, Expr, ExprKind, Section, Text, TokenRange, TypeName, TypeOrExpr, UnaryOp,
+    Designator, Expr, ExprKind, Name, Section, Text, TokenRange, TypeName, TypeOrExpr, UnaryOp,
 };
 use crate::{Punctuator, TokenKind, codes, literal};
 use std::ops::Range;
@@ -36,7 +36,12 @@ impl Context<'_> {
 
     pub(super) fn literal(&self, lexeme: Lexeme) -> Expr {
         let value = match self.token(lexeme).kind {
-            TokenKind::Number(text) => literal::number(text.as_str()),
+            TokenKind::Number(text) => match literal::number(text.as_str()) {
+                Err(_) if literal::is_for_host(text.as_str()) => {
+                    Ok(ExprKind::HostOnly(Name { symbol: text, span: self.span(lexeme) }))
+                }
+                value => value,
+            },
             _ if lexeme.terminal == Terminal::String => self.text(lexeme).map(ExprKind::String),
             _ => self.text(lexeme).and_then(|text| match text.units[..] {
                 [] => Err("a character constant cannot be empty".into()),

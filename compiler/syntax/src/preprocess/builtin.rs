@@ -115,8 +115,8 @@ impl Preprocessor<'_> {
 
     fn has_include(&mut self, operator: Token, is_next: bool) -> bool {
         let operand = self.operand(operator);
-        let header = HeaderName::from_tokens(&operand);
-        let header = header.or_else(|| HeaderName::from_tokens(&self.expand_alone(&operand)));
+        let name_in = |tokens: &[Token]| HeaderName::split(tokens).map(|(header, _)| header);
+        let header = name_in(&operand).or_else(|| name_in(&self.expand_alone(&operand)));
         if header.is_none() && !operand.is_empty() {
             self.report_bad_directive(operator.span, "'__has_include' needs \"file\" or <file>");
         }

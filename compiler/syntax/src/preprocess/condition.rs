@@ -24,6 +24,11 @@ struct Evaluator<'a> {
 
 impl Preprocessor<'_> {
     pub(super) fn evaluate_condition(&mut self, directive: Span, line: &[Token]) -> bool {
+        self.evaluate(directive, line) != 0
+    }
+
+    /// The expression's bits, or 0 after an error.
+    pub(super) fn evaluate(&mut self, directive: Span, line: &[Token]) -> u64 {
         self.expander.in_condition = true;
         let tokens = self.expand_alone(line);
         self.expander.in_condition = false;
@@ -31,17 +36,17 @@ impl Preprocessor<'_> {
         let evaluator = Evaluator { rest: &tokens, span: directive, depth: 0, has_unsigned_char };
         evaluator.whole().unwrap_or_else(|error| {
             self.report(*error);
-            false
+            0
         })
     }
 }
 
 // `is_live` is false within an operand that is not evaluated, where division by zero is allowed.
 impl Evaluator<'_> {
-    fn whole(mut self) -> Result<bool> {
+    fn whole(mut self) -> Result<u64> {
         let value = self.conditional(true)?;
         match self.rest {
-            [] => Ok(value.bits != 0),
+            [] => Ok(value.bits),
             _ => Err(self.expected("an operator")),
         }
     }

@@ -12,9 +12,9 @@ pub struct Conditional {
     has_else: bool,
 }
 
-const DIRECTIVES: [&str; 13] = [
+const DIRECTIVES: [&str; 14] = [
     "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "line",
-    "error", "warning", "pragma",
+    "error", "warning", "pragma", "embed",
 ];
 
 impl Preprocessor<'_> {
@@ -26,6 +26,7 @@ impl Preprocessor<'_> {
         match name.text() {
             "include" => self.include(directive, false),
             "include_next" => self.include(directive, true),
+            "embed" => self.embed(directive),
             "if" | "ifdef" | "ifndef" => self.open_conditional(directive, is_first),
             "elif" | "elifdef" | "elifndef" | "else" | "endif" => {
                 if !self.next_branch(directive) {

@@ -173,9 +173,12 @@ impl Preprocessor<'_> {
         true
     }
 
+    fn is_in_user_code(&self) -> bool {
+        self.open_files.last().is_some_and(|file| !file.lexer.is_system)
+    }
+
     fn record(&mut self, name: Token, site: Span, definition: &Definition) {
-        let in_user_code = self.open_files.last().is_some_and(|file| !file.lexer.is_system);
-        if in_user_code
+        if self.is_in_user_code()
             && self.output.history.len() < LONGEST_HISTORY
             && let Some(name) = name.identifier()
         {
@@ -238,7 +241,8 @@ impl Preprocessor<'_> {
         site: Span,
         output: &mut Vec<Token>,
     ) {
-        let token = |kind| Token { is_system: piece.is_system, ..Token::new(kind, site) };
+        let is_system = piece.is_system || !self.is_in_user_code();
+        let token = |kind| Token { is_system, ..Token::new(kind, site) };
         match &piece.kind {
             PieceKind::Token(kind) => output.push(token(*kind)),
             PieceKind::RawArgument(index) => {

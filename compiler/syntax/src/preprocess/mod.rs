@@ -5,6 +5,7 @@ mod builtin;
 mod condition;
 mod define;
 mod directive;
+mod embed;
 mod expand;
 mod include;
 mod lexer;

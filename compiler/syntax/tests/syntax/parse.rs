@@ -160,7 +160,7 @@ fn old_new_and_gnu_forms_are_accepted() {
         "static x; f(a, b) register a; char *b; { return a; }",
         "typedef enum { false, true } bool; typedef float _Float32; int typeof, constexpr, asm; bool b = true;",
         "constexpr bool b = true; static_assert(alignof(typeof(nullptr))); enum e : unsigned char { E };",
-        "void f() { auto a = 1; l: int b[] = {}; unsigned _BitInt(7) c; m: }",
+        "void f() { auto a = 1; l: int b[] = {}; unsigned _BitInt(7) c = 3uwb; m: }",
         "struct s { enum e : 3; int :0, a:1;; _Atomic(int) b; _Atomic int c }; _Complex _Float64 z;",
         "int a[] = { [0 ... 3] = 1, [4] 2 }; struct s s = { b: 1, .c.d[1] = 2, };",
         "void f(int n, int a[static const n], int b[*]) { __label__ l; int g() { return n; } l: goto *&&l; }",

@@ -35,6 +35,21 @@ fn operands_of_hash_are_not_expanded() {
 }
 
 #[test]
+fn embed_lists_the_bytes_of_a_file() {
+    let embed = |line: &str| {
+        words_with(&[("user/data", "ab\0"), ("none", "")], &format!("#define N 1\n#embed {line}"))
+    };
+    assert_eq!(embed("<data>"), "97 , 98 , 0");
+    assert_eq!(
+        embed("\"data\" limit(N + 1) prefix(N,) __suffix__(,(0)) if_empty(x)"),
+        "1 , 97 , 98 , ( 0 )"
+    );
+    assert_eq!(embed("\"none\" prefix(1,) if_empty(-1)"), "- 1");
+    assert!(messages("#embed <data> limit")[0].contains("each with parentheses"));
+    assert!(messages("#embed <data>")[0].contains("cannot find the file 'data'"));
+}
+
+#[test]
 fn variadic_macros() {
     check("#define f(a,...) a,##__VA_ARGS__;\nf(1) f(1,) f(1,2,3)", "1 ; 1 , ; 1 , 2 , 3 ;");
     check("#define f(rest...) [rest]\nf() f((1,2),3)", "[ ] [ ( 1 , 2 ) , 3 ]");
