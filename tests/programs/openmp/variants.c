@@ -20,6 +20,14 @@ static int lanes(void) { return 64; }
 #pragma omp end declare variant
 #pragma omp end declare variant
 
+#pragma omp begin declare variant match(construct = {parallel})
+#define DEPTH 1
+#include "parts/depth.h"
+#pragma omp end declare variant
+#undef DEPTH
+#define DEPTH 0
+#include "parts/depth.h"
+
 static int threads_used(int wanted) {
   int threads = 0;
 #pragma omp target map(threads)
@@ -37,9 +45,9 @@ int main(void) {
 #pragma omp target map(from : called, outside, inside) map(chosen)
   {
     called = vendor() * 32 == lanes() ? vendor() : -1;
-    outside = place();
+    outside = place() + 100 * depth();
 #pragma omp parallel num_threads(1)
-    inside = place();
+    inside = place() * depth();
 #pragma omp metadirective when(device = {arch("amdgcn")} : parallel num_threads(2))
 #pragma omp atomic
     chosen++;

@@ -69,7 +69,7 @@ fn function_at<'db>(
 pub fn checked<'db>(db: &'db dyn Db, source: Source<'db>, index: usize) -> Option<hir::Function> {
     let function = function_at(db, source, index)?;
     db.note_query("checked", function.name.symbol.as_str());
-    Some(ompcc_sema::check_function(file_scope(db, source), function))
+    Some(ompcc_sema::check_function(file_scope(db, source), function, index))
 }
 
 /// A kernel for each target region in the host function that is item `index`.

@@ -10,9 +10,14 @@ use ompcc_syntax::ast;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub fn check_function(file: &FileScope, definition: &ast::FunctionDefinition) -> Function {
+/// `item` is the definition's place among the file's items.
+pub fn check_function(
+    file: &FileScope,
+    definition: &ast::FunctionDefinition,
+    item: usize,
+) -> Function {
     let mut checker = Checker::new(Cow::Borrowed(file));
-    let name = file.openmp.defined_name(definition.name);
+    let name = file.openmp.defined_name(definition.name, item);
     checker.function_name = Some(name.symbol);
     let declared = checker.attempt(|checker| checker.own_signature(name));
     checker.result_type = declared.as_ref().map_or(Type::INT, |it| it.result.clone());

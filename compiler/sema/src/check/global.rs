@@ -141,7 +141,7 @@ impl Checker<'_> {
             && (!attributes.global.is_always_inline || is_library_function(name.symbol.as_str()));
         let declared = Declared { name: *name, ty, attributes, specifiers, initializer: None };
         let mut index = self.merge_global(&declared, true)?;
-        let own_name = self.openmp_defined(function);
+        let own_name = self.openmp_defined(function, item);
         if own_name != *name {
             index = self.merge_global(&Declared { name: own_name, ..declared }, true)?;
             self.file.to_mut().globals[index].linkage = Linkage::Internal;

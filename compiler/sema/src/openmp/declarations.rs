@@ -87,7 +87,11 @@ impl Checker<'_> {
     }
 
     /// Notes a function's definition, and gives the name that the device knows it by.
-    pub(crate) fn openmp_defined(&mut self, function: &ast::FunctionDefinition) -> ast::Name {
+    pub(crate) fn openmp_defined(
+        &mut self,
+        function: &ast::FunctionDefinition,
+        item: usize,
+    ) -> ast::Name {
         self.note_changed_globals(function);
         if function.has_directives {
             self.declare_targets_within(&function.body);
@@ -96,7 +100,7 @@ impl Checker<'_> {
         declarations.has_orphaned_loop |=
             function.has_directives && plan::has_orphaned_loop(&function.body);
         declarations.has_locks |= sharing::takes_lock(&function.body);
-        declarations.variants.define(function.name)
+        declarations.variants.define(function.name, item)
     }
 
     pub(crate) fn openmp_finish_file(&mut self, unit: &ast::TranslationUnit) {
@@ -277,10 +281,10 @@ impl Checker<'_> {
 }
 
 impl Declarations {
-    /// The name of the function whose definition has this one, which differs for a variant.
-    pub(crate) fn defined_name(&self, written: ast::Name) -> ast::Name {
+    /// The name of the function that `item` defines, which differs from the written one for a variant.
+    pub(crate) fn defined_name(&self, written: ast::Name, item: usize) -> ast::Name {
         ast::Name {
-            symbol: self.variants.renamed.get(&written.span).copied().unwrap_or(written.symbol),
+            symbol: self.variants.renamed.get(&item).copied().unwrap_or(written.symbol),
             ..written
         }
     }

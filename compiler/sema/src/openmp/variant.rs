@@ -21,8 +21,8 @@ type Choice<'a> = Candidate<'a, Option<&'a Directive>>;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Variants {
     by_base: FxHashMap<Symbol, Vec<Variant>>,
-    /// The functions defined under `begin declare variant`, by where their names are written.
-    pub renamed: FxHashMap<Span, Symbol>,
+    /// The functions defined under `begin declare variant`, by their place among the file's items.
+    pub renamed: FxHashMap<usize, Symbol>,
     /// Those that wait for the declaration of their base function.
     announced: Vec<Variant>,
     /// The selector of each open `begin declare variant`.
@@ -67,12 +67,12 @@ impl Variants {
     }
 
     /// A definition in a region of variants gets a name of its own.
-    pub fn define(&mut self, base: ast::Name) -> ast::Name {
+    pub fn define(&mut self, base: ast::Name, item: usize) -> ast::Name {
         if self.regions.is_empty() {
             return base;
         }
         let function = format!("__variant{}_{}", self.renamed.len(), base.symbol).into();
-        self.renamed.insert(base.span, function);
+        self.renamed.insert(item, function);
         let variant = Variant { function, selector: self.regions.concat() };
         self.by_base.entry(base.symbol).or_default().insert(0, variant);
         ast::Name { symbol: function, ..base }
