@@ -56,16 +56,24 @@ fn index(library: &Library) -> BTreeMap<&'static str, &str> {
         prelude: format!("{PREDEFINED_MACROS}{}", embedded_path::OPENMP_MACROS),
         ..Options::default()
     };
+    let sources = library.0.iter().filter(|(name, _)| name.ends_with(".c"));
+    let units: Vec<_> =
+        sources.map(|(name, text)| (name, preprocess(name, text, &options, library))).collect();
+    let included: Vec<_> = units
+        .iter()
+        .flat_map(|(_, unit)| &unit.dependencies[1..])
+        .map(|it| it.path.as_str())
+        .collect();
     let mut index = BTreeMap::new();
-    for (name, text) in library.0.iter().filter(|(name, _)| name.ends_with(".c")) {
-        let preprocessed = preprocess(name, text, &options, library);
+    for (name, preprocessed) in units.iter().filter(|(name, _)| !included.contains(&name.as_str()))
+    {
         let parsed = parse(&preprocessed.tokens);
         for diagnostic in preprocessed.diagnostics.iter().chain(&parsed.diagnostics) {
             println!("cargo::warning={}: {}", diagnostic.span, diagnostic.message);
         }
         for symbol in exported(&parsed.unit) {
             match index.insert(symbol, name.as_str()) {
-                Some(other) if other != name => {
+                Some(other) if other != *name => {
                     println!("cargo::warning='{symbol}' is defined in {other} and {name}")
                 }
                 _ => {}
