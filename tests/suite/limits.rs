@@ -5,7 +5,7 @@ use ompcc_tests::{Finished, Folder, group};
 
 /// A little less than the deepest tree that the parser allows.
 const DEEP: usize = 9_900;
-const MEMORY_CAP_KIB: usize = 3 << 20;
+const MEMORY_CAP_KIB: usize = 1250 << 10;
 
 pub fn tests() -> Vec<Trial> {
     group(

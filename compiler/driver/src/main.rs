@@ -24,6 +24,7 @@ const STACK_BYTES: usize = 256 << 20;
 const INTERNAL_ERROR: u8 = 70;
 
 fn main() -> ExitCode {
+    system::restart_if_cramped();
     panic::set_hook(Box::new(report_our_bug));
     match thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {
         Ok(worker) => worker.join().unwrap_or(ExitCode::from(INTERNAL_ERROR)),
