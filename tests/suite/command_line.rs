@@ -1,7 +1,7 @@
 //! The command line: outputs, exit statuses, other compilers' flags and the form of diagnostics.
 
 use libtest_mimic::Trial;
-use ompcc_tests::{Folder, PROGRAM, group, ompcc_path, repository};
+use ompcc_tests::{Folder, PROGRAM, files_in, group, ompcc_path, repository};
 use serde_json::Value;
 
 const MISSPELT: &str = "void f(int n) {\n#pragma omp target mapp(n)\n  n++;\n}\n";
@@ -22,6 +22,7 @@ pub fn tests() -> Vec<Trial> {
             ("wrong usage exits with 2", wrong_usage),
             ("other compilers' flags pick the architecture", architecture_flags),
             ("other compilers' flags that change nothing", harmless_flags),
+            ("strict warnings blame nothing of ours", strict_warnings),
             ("floating-point flags", floating_point_flags),
             ("preprocessing flags", preprocessing),
             ("macros can be listed", macro_listing),
@@ -192,6 +193,20 @@ fn harmless_flags() {
     folder.ompcc("a.c -o k.ptx -Xcuda-ptxas -v").succeeds().says("ignoring '-Xcuda-ptxas -v'");
 }
 
+fn strict_warnings() {
+    let headers = files_in("stdlib/include").into_iter().filter(|path| path.is_file());
+    let includes: String = headers
+        .map(|path| format!("#include <{}>\n", path.file_name().unwrap().display()))
+        .collect();
+    let source =
+        includes + PROGRAM.trim_prefix("int puts(const char *), omp_is_initial_device(void);");
+    let folder = Folder::with("a.c", format!("#include <stdio.h>\n{source}"));
+    for standard in ["c99", "c17"] {
+        let flags = "-Wall -Wextra -pedantic -Wconversion -Wshadow -Wcast-qual -Werror";
+        folder.ompcc(&format!("-c a.c -std={standard} {flags}")).succeeds();
+    }
+}
+
 fn floating_point_flags() {
     let folder = Folder::with(
         "a.c",
@@ -296,6 +311,7 @@ fn warnings() {
 fn information() {
     let folder = Folder::default();
     folder.ompcc("--help").succeeds().says("Examples:").says("--offload-arch");
+    folder.ompcc("help explain").succeeds().says("--run-seconds");
     folder
         .ompcc("manual")
         .succeeds()

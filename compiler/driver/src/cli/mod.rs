@@ -26,13 +26,9 @@ use std::ffi::OsString;
 
 /// Compile C with OpenMP target offload for NVIDIA and AMD GPUs
 #[derive(Parser)]
-#[command(
-    name = "ompcc",
-    version,
-    disable_version_flag = true,
-    args_conflicts_with_subcommands = true
-)]
-#[command(args_override_self = true, disable_help_subcommand = true, after_help = include_str!("after_help.txt"))]
+#[command(name = "ompcc", version, disable_version_flag = true)]
+#[command(args_conflicts_with_subcommands = true, args_override_self = true)]
+#[command(after_help = include_str!("after_help.txt"))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

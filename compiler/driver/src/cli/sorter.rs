@@ -103,6 +103,9 @@ impl Sorter {
             "-fast" => self.read_next(vec!["-O3".into()]),
             "-Mfma" => self.read_next(vec!["-ffp-contract=fast".into()]),
             "-Mnofma" => self.read_next(vec!["-ffp-contract=off".into()]),
+            "-save-temps" | "--save-temps" => {
+                self.cc.notes.push(format!("ignoring '{flag}'; --emit writes each stage"))
+            }
             // An object of the host compiler's own IR could not carry ours.
             _ if flag == "-flto" || flag.starts_with("-flto=") => {}
             _ => return false,
