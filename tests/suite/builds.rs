@@ -208,6 +208,8 @@ fn packages() {
             .shell(&format!("zcat {prefix}/share/man/man1/ompcc.1.gz"))
             .succeeds()
             .says(".TH ompcc 1");
+        let licences = folder.shell(&format!("grep ==== {prefix}/share/doc/ompcc/THIRD-PARTY*"));
+        licences.succeeds().says("llvm-22").says("libmimalloc").says("libzstd").says("clap");
     }
 }
 
