@@ -92,9 +92,25 @@ static void locks(void) {
   EXPECT(counts[2], THREADS);
 }
 
+static void lock_taken_in_a_condition(void) {
+  int count = 0;
+  omp_nest_lock_t lock;
+  omp_init_nest_lock(&lock);
+#pragma omp target parallel for num_threads(THREADS) map(count, lock)
+  for (int i = 0; i < THREADS; i++) {
+    omp_set_nest_lock(&lock);
+    if (omp_test_nest_lock(&lock) == 2)
+      count++;
+    omp_unset_nest_lock(&lock);
+    omp_unset_nest_lock(&lock);
+  }
+  EXPECT(count, THREADS);
+}
+
 int main(void) {
   blocks();
   in_order();
   locks();
+  lock_taken_in_a_condition();
   return finish();
 }

@@ -395,11 +395,18 @@ impl Summaries {
 fn traits_by_name(name: &str) -> Traits {
     match name {
         "omp_get_team_num" | "omp_get_num_teams" => Traits::ASKS_TEAM,
-        "omp_get_thread_num" | "omp_get_num_threads" | "omp_get_thread_limit" | "omp_get_team_size" | "omp_get_ancestor_thread_num" | "omp_get_active_level" => Traits::ASKS_THREAD,
+        "omp_get_thread_num"
+        | "omp_get_num_threads"
+        | "omp_get_thread_limit"
+        | "omp_get_team_size"
+        | "omp_get_ancestor_thread_num"
+        | "omp_get_active_level" => Traits::ASKS_THREAD,
         "omp_set_num_threads" | "omp_set_schedule" => Traits::SETS_CONTROLS,
         "__kmpc_critical" | "omp_test_lock" | "omp_test_nest_lock" => {
             Traits::NEEDS_BLOCK | Traits::LOOSE_LOCK | Traits::SYNCHRONIZES
         }
+        // Where no `Exclusive` construct holds the release, the lock outlasts the one that took it.
+        "omp_unset_lock" | "omp_unset_nest_lock" => Traits::LOOSE_LOCK,
         "__kmpc_copyprivate" => Traits::NEEDS_BLOCK,
         runtime::ALLOC_SHARED => Traits::TEAM_MEMORY,
         runtime::BARRIER => Traits::SYNCHRONIZES,
