@@ -1,4 +1,4 @@
-// Forms that gcc rejects, although it has to compile the host version of each region.
+// Forms that gcc rejects or miscompiles, although it has to compile the host version of each region.
 // also: host
 #include "check.h"
 
@@ -67,6 +67,38 @@ static void computed_bounds(const int *size) {
   EXPECT(bins[0] + bins[1] + bins[4], 20);
 }
 
+static void late_sections(int first) {
+  int bins[8] = {0}, *pointer = bins;
+#pragma omp target teams distribute parallel for simd simdlen(4) reduction(+ : pointer[first : 2])
+  for (int i = 0; i < 40; i++)
+    pointer[first + i % 2]++;
+#pragma omp target teams loop reduction(+ : bins[4])
+  for (int i = 0; i < 4; i++)
+#pragma omp loop reduction(+ : bins[4])
+    for (int j = 0; j < 5; j++)
+      bins[4]++;
+#pragma omp target parallel num_threads(3) map(bins)
+#pragma omp loop reduction(+ : bins[5 : 1])
+  for (int i = 0; i < 20; i++)
+    bins[5]++;
+#pragma omp target simd reduction(+ : bins[6 : 2])
+  for (int i = 0; i < 40; i++)
+    bins[6 + i % 2]++;
+  for (int i = 0; i < 8; i++)
+    EXPECT(bins[i], i < first ? 0 : 20);
+}
+
+static void combined_with_target(void) {
+  int last = 0;
+#pragma omp target parallel sections lastprivate(last)
+  {
+    last = 1;
+#pragma omp section
+    last = 2;
+  }
+  EXPECT(last, 2);
+}
+
 static _Atomic int resident;
 #pragma omp declare target enter(resident)
 
@@ -104,6 +136,8 @@ static int is_on_gpu(void) { return 0; }
 int main(void) {
   loop_shapes(2);
   bindings();
+  late_sections(2);
+  combined_with_target();
   computed_bounds(&(int){3});
   atomic_variables();
   EXPECT(teams_if(0), 11);

@@ -21,6 +21,7 @@ impl<'a> Rewriter<'a> {
         kernel: &Kernel,
         body: Option<&'a Stmt>,
     ) {
+        let directive = &*self.with_safe_reductions(directive);
         let allocators = self.make_allocators(directive);
         let (depth, renames) = (self.constructs.len(), self.renames.len());
         self.hide_atomics(directive, kernel, body);
@@ -44,10 +45,7 @@ impl<'a> Rewriter<'a> {
         }
         let (name, own, inner) = (directive.name(), own.join(" "), inner.join(" "));
         match name.strip_prefix("target ") {
-            // gcc combines `target` with neither.
-            Some(rest)
-                if rest == "loop" || directive.clauses.iter().any(|it| it.has(Keyword::Inscan)) =>
-            {
+            Some(rest) if !combines_with_target(directive) => {
                 self.pragma(directive.span, &format!("target {own}"));
                 self.pragma(directive.span, &format!("{rest} {inner}"));
             }
@@ -227,6 +225,14 @@ impl<'a> Rewriter<'a> {
         self.emit(allocator.span, &declaration);
         Some(name)
     }
+}
+
+/// Whether gcc knows the directive as one with `target` in front.
+fn combines_with_target(directive: &Directive) -> bool {
+    use DirectiveKind::{Loop, Masked, Master, Sections, Single, Target, Taskloop};
+    directive.leaves != [Target, Loop]
+        && ![Masked, Master, Sections, Single, Taskloop].iter().any(|it| directive.has_leaf(*it))
+        && !directive.clauses.iter().any(|it| it.has(Keyword::Inscan))
 }
 
 pub fn is_atomic(ty: &Type) -> bool {

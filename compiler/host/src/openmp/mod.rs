@@ -94,6 +94,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn kept_directive(&mut self, directive: &'a Directive, body: Option<&'a Stmt>) {
+        let directive = &*self.with_safe_reductions(directive);
         self.kept_pragma(directive, body);
         self.body_within(&directive.leaves, body);
     }

@@ -1,14 +1,46 @@
-//! `declare reduction`, with its combiner inside the parentheses wherever it was written.
+//! Reductions in forms that gcc compiles rightly: `declare reduction` with its combiner inside the
+//! parentheses, and sections kept away from `simd`.
 
 use crate::rewriter::{Rename, Rewriter};
+use crate::tree::{items, leaf_of};
 use ompcc_source::Span;
 use ompcc_syntax::Punctuator;
 use ompcc_syntax::ast::{
-    DeclareReduction, Directive, Expr, ExprKind, Initializer, Node, ReductionIdentifier,
-    ReductionInitializer,
+    Clause, ClauseKind, DeclareReduction, Directive, DirectiveKind, Expr, ExprKind, Initializer,
+    Node, ReductionIdentifier, ReductionInitializer,
 };
+use std::borrow::Cow;
 
 impl Rewriter<'_> {
+    /// Under `simd` or `loop`, gcc reduces the wrong elements of a section that starts late. Such a
+    /// directive is restated with neither.
+    pub fn with_safe_reductions<'d>(&self, directive: &'d Directive) -> Cow<'d, Directive> {
+        use DirectiveKind::{Distribute, For, Loop, Parallel, Simd, Target, Teams};
+        if !self.input.is_for_gcc || !items(directive, ClauseKind::Reduction).any(starts_late) {
+            return Cow::Borrowed(directive);
+        }
+        let mut restated = directive.clone();
+        let is_bound = directive.clause(ClauseKind::Bind).is_some();
+        match (&mut restated.leaves[..], self.constructs.last()) {
+            ([.., Teams, last @ Loop], _) => *last = Distribute,
+            ([.., Parallel, last @ Loop], _) => *last = For,
+            ([last @ Loop], Some(Parallel)) if !is_bound => *last = For,
+            ([Loop], outer) if is_bound || outer == Some(&Teams) => {
+                return Cow::Borrowed(directive);
+            }
+            // One thread runs these, so it can reduce into the original.
+            ([Simd | Loop] | [Target, Simd | Loop], _) => {
+                restated.clauses.retain(|clause| clause.kind != ClauseKind::Reduction)
+            }
+            ([.., Simd], _) => _ = restated.leaves.pop(),
+            _ => return Cow::Borrowed(directive),
+        }
+        if restated.leaves != directive.leaves {
+            restated.clauses.retain(|clause| !is_for_lanes(clause));
+        }
+        Cow::Owned(restated)
+    }
+
     pub(super) fn declare_reduction(
         &mut self,
         directive: &Directive,
@@ -67,6 +99,22 @@ impl Rewriter<'_> {
         );
         format!("{function}(&omp_out, &omp_in)")
     }
+}
+
+/// Whether a list item may begin past its array's first element.
+fn starts_late(item: &Expr) -> bool {
+    let is_zero = |bound: &Expr| matches!(&bound.kind, ExprKind::Integer(it) if it.value == 0);
+    match &item.kind {
+        ExprKind::Index { base, index } => !is_zero(index) || starts_late(base),
+        ExprKind::Section(it) => !it.lower.iter().all(is_zero) || starts_late(&it.base),
+        _ => false,
+    }
+}
+
+fn is_for_lanes(clause: &Clause) -> bool {
+    use ClauseKind::{Aligned, Bind, Nontemporal, Safelen, Simdlen};
+    matches!(clause.kind, Aligned | Bind | Nontemporal | Safelen | Simdlen)
+        || leaf_of(clause) == Some(DirectiveKind::Simd)
 }
 
 fn has_compound_literal(expr: &Expr) -> bool {
