@@ -34,6 +34,13 @@ int main(void) {
   list.named = list.count;
   EXPECT(10 * first[0] + list.named, 23);
 
+  struct { int copied_in, result; unsigned read : 3, written : 3; } flags = {1, 0, 5, 0}, *pointer = &flags;
+#pragma omp target map(to : flags.copied_in) map(from : flags.result)
+  flags.result = flags.read + flags.copied_in++;
+#pragma omp target map(to : pointer->result)
+  pointer->written = pointer->result;
+  EXPECT(10 * flags.written + flags.copied_in, 61);
+
   int scalar = 1;
 #pragma omp target defaultmap(tofrom : scalar) defaultmap(firstprivate : aggregate)
   scalar = ++second[0];

@@ -5,11 +5,11 @@ use super::codes::{self, BAD_LIST_ITEM, UNLISTED_VARIABLE};
 use super::sharing::{Listed, Sharing, may_change};
 use super::{
     Capture, Construct, DeviceSymbolKind, HostValue, Item, Map, MapType, Passing, Reason, Root,
-    Selector, clauses,
+    Selector, build, clauses,
 };
 use crate::check::{Checked, Checker};
 use crate::hir::{Expr, ExprKind, Node, Stmt, Storage, Uses, Variable};
-use crate::types::{POINTER_SIZE, Type};
+use crate::types::POINTER_SIZE;
 use indexmap::IndexMap;
 use ompcc_source::Symbol;
 use ompcc_syntax::ast::{Clause, ClauseKind, Directive, Keyword};
@@ -58,28 +58,15 @@ impl Checker<'_> {
         item: &Item,
     ) -> Checked<Option<(Passing, Reason)>> {
         use ClauseKind::*;
-        if let Some(Storage::ArraySize { spelling }) =
-            item.local().map(|id| &self.local(id).storage)
-        {
-            let what = "an array whose size the host has no name for";
-            let size = spelling.clone().ok_or_else(|| codes::unsupported(item.span, what))?;
-            return Ok(Some((Passing::Computed(HostValue::Size(size)), Reason::HostValue)));
+        if let Some(size) = self.array_size(item)? {
+            return Ok(Some((Passing::Computed(size), Reason::HostValue)));
         }
         let find = |kinds: &[ClauseKind]| region.sharing.find(item.variable, kinds);
         let is_mapped = find(&[Map]).is_some();
         let by_clause =
             |passing, listed: &Listed| Ok(Some((passing, Reason::Clause(listed.clause.span))));
         if let Some(listed) = find(&[IsDevicePtr, HasDeviceAddr]) {
-            let is_whole =
-                listed.clause.kind == HasDeviceAddr && listed.written.span == listed.item.span;
-            return by_clause(
-                if is_whole || !item.ty.is_pointer() {
-                    Passing::DeviceAddress
-                } else {
-                    Passing::Value
-                },
-                listed,
-            );
+            return by_clause(already_on_device(listed), listed);
         }
         if let Some(listed) =
             find(&[Firstprivate, Private]).filter(|_| !is_mapped && find(&[Lastprivate]).is_none())
@@ -95,20 +82,35 @@ impl Checker<'_> {
         if let Some(listed) = find(&[Map]) {
             return by_clause(self.partly_mapped(region, item), listed);
         }
-        if let Some(listed) = find(&[Reduction, InReduction, Lastprivate, Linear]) {
-            let reason = Reason::Result(listed.clause.span);
-            let mut map =
-                self.map_of(listed.written, listed.clause, MapType::Tofrom, None, reason)?;
-            map.modifiers.always = listed.clause.kind == InReduction;
-            let is_indirect =
-                map.locator.steps.first().is_some_and(|step| step.is_through_pointer());
-            region.maps.push(map);
-            return Ok(Some((
-                if is_indirect { Passing::Pointer } else { Passing::Mapped },
-                reason,
-            )));
+        match find(&[Reduction, InReduction, Lastprivate, Linear]) {
+            Some(listed) => self.as_result(region, listed).map(Some),
+            None => self.by_default(region, item).map(Some),
         }
-        self.by_default(region, item).map(Some)
+    }
+
+    /// How the host computes the hidden size of a variable-length array, if the item is one.
+    fn array_size(&self, item: &Item) -> Checked<Option<HostValue>> {
+        let Some(Storage::ArraySize { spelling }) = item.local().map(|id| &self.local(id).storage)
+        else {
+            return Ok(None);
+        };
+        let what = "an array whose size the host has no name for";
+        let size = spelling.clone().ok_or_else(|| codes::unsupported(item.span, what))?;
+        Ok(Some(HostValue::Size(size)))
+    }
+
+    /// An item whose clause on a combined directive gives it a value, which has to come back.
+    fn as_result(
+        &mut self,
+        region: &mut Environment,
+        listed: &Listed,
+    ) -> Checked<(Passing, Reason)> {
+        let reason = Reason::Result(listed.clause.span);
+        let mut map = self.map_of(listed.written, listed.clause, MapType::Tofrom, None, reason)?;
+        map.modifiers.always = listed.clause.kind == ClauseKind::InReduction;
+        let is_indirect = map.locator.steps.first().is_some_and(|step| step.is_through_pointer());
+        region.maps.push(map);
+        Ok((if is_indirect { Passing::Pointer } else { Passing::Mapped }, reason))
     }
 
     /// How the variable comes to be on the device, if it is there with no help from the region.
@@ -141,18 +143,32 @@ impl Checker<'_> {
         }
         let named: Option<Vec<_>> = paths.iter().map(|path| first_member(path)).collect();
         if let Some(named) = named {
-            for member in used_members(item.variable, region.body) {
-                if !named.contains(&member.0) {
-                    region.maps.push(self.implicit_map(
-                        item,
-                        Some(member),
-                        MapType::Tofrom,
-                        Reason::Aggregate,
-                    ));
-                }
-            }
+            self.map_other_members(region, item, &named);
         }
         if is_stored { Passing::Mapped } else { Passing::Pointer }
+    }
+
+    fn map_other_members(&mut self, region: &mut Environment, item: &Item, named: &[Symbol]) {
+        for (name, member) in used_members(item.variable, region.body) {
+            if named.contains(&name) {
+                continue;
+            }
+            // A bit-field has no address of its own, so it comes with the whole struct.
+            let map = match &member.kind {
+                ExprKind::Member { base, bits: Some(_), .. } => {
+                    let ty =
+                        if changes(member, region.body) { MapType::Tofrom } else { MapType::To };
+                    self.implicit_map(item, Some((None, &base.ty)), ty, Reason::Aggregate)
+                }
+                _ => self.implicit_map(
+                    item,
+                    Some((Some(name), &member.ty)),
+                    MapType::Tofrom,
+                    Reason::Aggregate,
+                ),
+            };
+            region.maps.push(map);
+        }
     }
 
     fn by_default(&mut self, region: &mut Environment, item: &Item) -> Checked<(Passing, Reason)> {
@@ -201,6 +217,12 @@ fn defaultmap<'a>(target: &'a Directive, item: &Item) -> Option<(Keyword, &'a Cl
         .filter(|(it, _)| *it != Keyword::Default)
 }
 
+/// For `is_device_ptr` and `has_device_addr`. A pointer's value is enough, unless it is itself the item.
+fn already_on_device(Listed { item, clause, written }: &Listed) -> Passing {
+    let is_whole = clause.kind == ClauseKind::HasDeviceAddr && written.span == item.span;
+    if is_whole || !item.ty.is_pointer() { Passing::DeviceAddress } else { Passing::Value }
+}
+
 fn fits_parameter(item: &Item) -> bool {
     item.ty.is_scalar() && item.ty.fixed_size().is_some_and(|size| size <= POINTER_SIZE)
 }
@@ -228,7 +250,7 @@ fn first_member(path: &[Selector]) -> Option<Symbol> {
 }
 
 /// Each `m` for which the body has `variable.m` or `variable->m`.
-fn used_members(variable: Variable, body: &Stmt) -> IndexMap<Symbol, &Type> {
+fn used_members(variable: Variable, body: &Stmt) -> IndexMap<Symbol, &Expr> {
     let is_variable = |base: &Expr| match &base.kind {
         ExprKind::Dereference(pointer) => {
             matches!(pointer.kind, ExprKind::Load(_)) && pointer.as_variable() == Some(variable)
@@ -237,16 +259,31 @@ fn used_members(variable: Variable, body: &Stmt) -> IndexMap<Symbol, &Type> {
     };
     let mut members = IndexMap::new();
     Node::Stmt(body).walk(&mut |node| {
-        if let Node::Expr(Expr {
-            kind: ExprKind::Member { base, name: Some(name), bits: None, .. },
-            ty,
-            ..
-        }) = node
+        if let Node::Expr(member) = node
+            && let ExprKind::Member { base, name: Some(name), .. } = &member.kind
             && is_variable(base)
-            && ty.size().is_some()
+            && member.ty.size().is_some()
         {
-            members.insert(*name, ty);
+            members.insert(*name, member);
         }
     });
     members
+}
+
+/// Whether the body assigns to a member of the same name as `member`.
+fn changes(member: &Expr, body: &Stmt) -> bool {
+    let name_of =
+        |place: &Expr| if let ExprKind::Member { name, .. } = place.kind { name } else { None };
+    build::contains(body, |node| match node {
+        Node::Expr(Expr { kind: ExprKind::Assign { place, .. }, .. }) => {
+            name_of(place) == name_of(member)
+        }
+        Node::Expr(Expr { kind: ExprKind::Update(update), .. }) => {
+            name_of(&update.place) == name_of(member)
+        }
+        Node::Stmt(_) => {
+            matches!(Construct::of(node), Some(Construct::Atomic(it)) if name_of(&it.place) == name_of(member))
+        }
+        Node::Expr(_) => false,
+    })
 }

@@ -95,22 +95,21 @@ impl Checker<'_> {
             .by_element(&located.ty))
     }
 
-    /// The map of a variable, or of one member of it or of what it points to, that no clause names.
+    /// The map of a variable that no clause names, or of `member`: the struct that it is or points
+    /// to, or the named part of that.
     pub(super) fn implicit_map(
         &mut self,
         item: &Item,
-        member: Option<(Symbol, &Type)>,
+        member: Option<(Option<Symbol>, &Type)>,
         ty: MapType,
         reason: Reason,
     ) -> Map {
         let part = member.map_or(&item.ty, |(_, ty)| ty);
-        let steps = match member {
-            Some((name, _)) if item.ty.is_pointer() => {
-                vec![Selector::Dereference, Selector::Member(name)]
-            }
-            Some((name, _)) => vec![Selector::Member(name)],
-            None => vec![],
-        };
+        let pointee = member.filter(|_| item.ty.is_pointer()).map(|_| Selector::Dereference);
+        let steps = pointee
+            .into_iter()
+            .chain(member.and_then(|(name, _)| name).map(Selector::Member))
+            .collect();
         let mapper = self.default_mapper(part, item.span);
         let ty = if part.is_const() { ty.without_copy_back() } else { ty };
         let mapper = self.recover(mapper).flatten();
@@ -144,7 +143,7 @@ impl Checker<'_> {
             let member = field.name.map(|name| {
                 self.implicit_map(
                     &whole,
-                    Some((name, &field.ty)),
+                    Some((Some(name), &field.ty)),
                     MapType::Tofrom,
                     Reason::Aggregate,
                 )

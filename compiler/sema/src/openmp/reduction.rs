@@ -97,7 +97,6 @@ impl Checker<'_> {
             return Err(codes::unsupported(span, "a reduction through two pointers").into());
         }
         let element = self.subscripted(&outer.ty, base)?;
-        let per_step = element_count(&element, span);
         let lower = match lower {
             Some(written) => {
                 let lower = self.subscript(written, listed.clause)?;
@@ -108,20 +107,7 @@ impl Checker<'_> {
         let count =
             section.map(|it| self.reduced_count(directive, it, &outer, &lower, listed.clause));
         let count = count.transpose()?;
-        let skipped = arithmetic(Add, outer.skipped, arithmetic(Multiply, lower, per_step.clone()));
-        let length = match (outer.length, count) {
-            (None, count) => count.map(|count| arithmetic(Multiply, count, per_step)),
-            // The section is contiguous, so this dimension is whole or the outer ones have one element.
-            (Some(length), count) => {
-                let rows = arithmetic(Divide, length, element_count(&outer.ty, span));
-                Some(arithmetic(
-                    Multiply,
-                    count.into_iter().fold(rows, |a, b| arithmetic(Multiply, a, b)),
-                    per_step,
-                ))
-            }
-        };
-        Ok(Run { ty: element, skipped, length })
+        Ok(outer.narrowed(element, lower, count))
     }
 
     fn reduced_count(
@@ -283,6 +269,23 @@ impl Checker<'_> {
                 .map(|local| checker.item(crate::hir::Variable::Local(local), span));
             Ok(Step { target, source, body: body(checker, &items[0], &items[1])? })
         })
+    }
+}
+
+impl Run {
+    /// The run after one more subscript, which is a section if it has a `count`.
+    fn narrowed(self, element: Type, lower: Expr, count: Option<Expr>) -> Run {
+        let (per_step, span) = (element_count(&element, lower.span), lower.span);
+        let skipped = arithmetic(Add, self.skipped, arithmetic(Multiply, lower, per_step.clone()));
+        // The section is contiguous, so this dimension is whole or the outer ones have one element.
+        let rows =
+            self.length.map(|length| arithmetic(Divide, length, element_count(&self.ty, span)));
+        let steps = rows.into_iter().chain(count).reduce(|a, b| arithmetic(Multiply, a, b));
+        Run {
+            ty: element,
+            skipped,
+            length: steps.map(|steps| arithmetic(Multiply, steps, per_step)),
+        }
     }
 }
 
