@@ -18,6 +18,7 @@ pub fn tests() -> Vec<Trial> {
         each(&["triad"], "is one loop without a barrier", |case| is_lean(case, 0)),
         each(&["matvec", "spmv", "softmax"], "runs in SPMD mode", runs_in_spmd_mode),
         each(&["dot"], "shows the runtime at -O0", shows_the_runtime),
+        vec![test("structure/streams load 512 bytes at a time", streams_are_wide)],
     ];
     groups.into_iter().flatten().collect()
 }
@@ -37,6 +38,24 @@ fn is_lean(case: &Case, most_barriers: usize) {
             barriers <= most_barriers,
             "{barriers} barriers in {}",
             kernel.lines().next().unwrap()
+        );
+    }
+}
+
+fn streams_are_wide() {
+    const WARP_LOADS: u64 = (1 << 17) / 512;
+    let folder = Case::read("programs/offload/misaligned_streams.c").build("", "program");
+    folder.simulate("program").env("OMPCC_PROFILE", "trace.json").prints_ok();
+    let trace: Value = serde_json::from_str(&folder.text("trace.json")).unwrap();
+    let events = trace["traceEvents"].as_array().unwrap();
+    let launches: Vec<_> = events.iter().filter(|event| event["cat"] == "kernel").collect();
+    assert_eq!(launches.len(), 12);
+    for launch in launches {
+        let count = |name: &str| launch["args"][name].as_u64().unwrap();
+        assert!(count("global_loads") <= WARP_LOADS * 5 / 4, "{launch}");
+        assert!(
+            count("local_accesses") == 0 && count("barriers") <= 4 * count("blocks"),
+            "{launch}"
         );
     }
 }

@@ -182,3 +182,72 @@ impl Planner<'_> {
 fn saturate(count: u64) -> u32 {
     count.try_into().unwrap_or(u32::MAX)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::manifest::{ExecMode, TeamsLoop};
+
+    const GPU: Capacity = Capacity {
+        warp_size: 32,
+        multiprocessors: 100,
+        resident_threads: 2048,
+        heap_bytes: 1 << 27,
+    };
+
+    fn kernel(team_width: TeamWidth, spans_threads: bool) -> Kernel {
+        Kernel {
+            name: String::new(),
+            file: String::new(),
+            line: 1,
+            exec_mode: ExecMode::Spmd,
+            parameters: vec![],
+            has_teams: true,
+            team_width,
+            min_threads: 32,
+            max_threads: 256,
+            threads_multiple: 32,
+            preferred_threads: 256,
+            reserved_threads: 0,
+            max_blocks: 1024,
+            teams_loop: Some(TeamsLoop { spans_threads, iterations_per_step: 1 }),
+            scratch_bytes: 0,
+            scratch_may_be_null: true,
+            shared_bytes: 0,
+            stack_bytes: None,
+            uses_heap: false,
+            reduces_on_heap: false,
+            uses_printf: false,
+        }
+    }
+
+    /// The blocks, their threads, and the teams.
+    fn shape(kernel: &Kernel, trip_count: u64, num_teams: Option<u32>) -> [u32; 3] {
+        let grid = plan(
+            kernel,
+            Request { trip_count: Some(trip_count), num_teams, ..Request::default() },
+            GPU,
+        );
+        [grid.blocks, grid.threads_per_block, grid.team_count]
+    }
+
+    #[test]
+    fn a_grid_follows_the_trip_count_until_the_gpu_is_full() {
+        let combined = kernel(TeamWidth::Block, true);
+        assert_eq!(shape(&combined, 0, None), [1, 64, 1]);
+        assert_eq!(shape(&combined, 640, None), [10, 64, 10]);
+        assert_eq!(shape(&combined, 1 << 40, None), [800, 256, 800]);
+    }
+
+    #[test]
+    fn a_stated_team_count_is_kept_even_past_the_blocks_that_work() {
+        assert_eq!(shape(&kernel(TeamWidth::Block, true), 10, Some(5000)), [1024, 256, 5000]);
+    }
+
+    #[test]
+    fn teams_are_warps_only_when_they_are_many() {
+        let rows = kernel(TeamWidth::WarpOrBlock, false);
+        assert_eq!(shape(&rows, 799, None), [799, 256, 799]);
+        assert_eq!(shape(&rows, 800, None), [100, 256, 800]);
+    }
+}
