@@ -247,7 +247,7 @@ impl Device {
     /// Tells the checker what the memory at `address` stands for, before anything is copied there.
     ///
     /// # Safety
-    /// While the mapping lasts, its original must stay readable wherever it has been copied.
+    /// While a kernel runs, the original must stay readable, unless it was gone before.
     #[allow(unsafe_code)]
     pub unsafe fn describe(&self, address: u64, mapping: Mapping) {
         self.tell(|checker| {

@@ -79,15 +79,16 @@ fn vector_loop(function: impl Lanewise) -> Loop {
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 fn vector_loop(function: impl Lanewise) -> Loop {
+    /// The closure inherits the features.
     #[target_feature(enable = "avx2,fma")]
-    fn with_avx2(function: impl Lanewise, out: &mut [u64], a: &[u64], b: &[u64], c: &[u64]) {
-        each_lane(function, out, a, b, c);
+    fn with_avx2(function: impl Lanewise) -> Loop {
+        Box::new(move |out, a, b, c| each_lane(function, out, a, b, c))
     }
     if !(is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")) {
         return scalar_loop(Box::new(function));
     }
     // SAFETY: the processor has both features.
-    Box::new(move |out, a, b, c| unsafe { with_avx2(function, out, a, b, c) })
+    unsafe { with_avx2(function) }
 }
 
 #[inline(always)]

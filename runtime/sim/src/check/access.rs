@@ -96,7 +96,6 @@ impl Executor<'_> {
         let stamp =
             Stamp { pc: self.user_pc(), time: check.order.time, writes, scope, ..Stamp::default() };
         let stride = self.lanes.stride(&check.addresses).filter(|&stride| stride <= 1 << 32);
-        let (racing, rival, stale, mapping) = (0, None, 0, None);
         Visit {
             launch,
             step,
@@ -104,11 +103,11 @@ impl Executor<'_> {
             reads,
             stride,
             stamp,
-            racing,
-            rival,
-            stale,
+            racing: 0,
+            rival: None,
+            stale: 0,
             known: (u32::MAX, 0),
-            mapping,
+            mapping: None,
         }
     }
 
@@ -214,15 +213,12 @@ impl Executor<'_> {
             };
         }
         let mut run = Run { lanes: 0, extent: start..start };
-        for lane in lanes::each(remaining) {
+        let belongs = |&lane: &usize| match is_local {
+            true => Window::of(addresses[lane]) == Window::Local,
+            false => addresses[lane] / PAGE_BYTES == start / PAGE_BYTES,
+        };
+        for lane in lanes::each(remaining).take_while(belongs) {
             let address = addresses[lane];
-            if if is_local {
-                Window::of(address) != Window::Local
-            } else {
-                address / PAGE_BYTES != start / PAGE_BYTES
-            } {
-                break;
-            }
             run.lanes |= 1 << lane;
             run.extent = run.extent.start.min(address)..run.extent.end.max(address + bytes);
         }

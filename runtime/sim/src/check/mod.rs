@@ -20,6 +20,8 @@ mod values;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use rustc_hash::FxHashMap;
+
 use crate::device::lock;
 use crate::memory::{Allocation, Pointer};
 use crate::{Fault, Identity};
@@ -35,7 +37,7 @@ use taint::Taints;
 #[derive(Clone, Debug)]
 pub struct Mapping {
     pub bytes: u64,
-    /// The address of the original, which must stay readable while kernels use the copy.
+    /// The address of the original.
     pub host: u64,
     /// As the program wrote it, such as `a[0:n]`.
     pub name: String,
@@ -63,6 +65,8 @@ pub struct LaunchState<'a> {
     checker: &'a Checker,
     number: u64,
     mappings: Arc<BTreeMap<u64, Mapping>>,
+    /// By a mapping's address, once it has been asked: whether its original still exists.
+    originals: Mutex<FxHashMap<u64, bool>>,
     releases: Releases,
     /// They take turns, so that the shadow sees them in the order that memory does.
     strong_accesses: Mutex<()>,
@@ -96,6 +100,7 @@ impl Checker {
             checker: self,
             number,
             mappings,
+            originals: Mutex::default(),
             releases: Releases::default(),
             strong_accesses: Mutex::default(),
         }
@@ -144,6 +149,14 @@ impl Checker {
         {
             self.pages.mirror(address, bytes);
         }
+    }
+}
+
+impl LaunchState<'_> {
+    /// A program may free an original and go on using the copy.
+    fn has_original(&self, (start, mapping): Mapped) -> bool {
+        let exists = || Pointer::from_host(mapping.host).exists(mapping.bytes as usize);
+        *lock(&self.originals).entry(start).or_insert_with(exists)
     }
 }
 

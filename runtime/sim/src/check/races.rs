@@ -12,13 +12,17 @@ use crate::machine::executor::Executor;
 use crate::machine::lanes::{self, Lanes, MAX_LANES};
 use crate::program::{Pc, Scope};
 
+/// How many sweeps a new one may be compared with.
 const MAX_SWEEPS: usize = 24;
+/// Beyond this many, the histories take less room.
+const MAX_SCATTERED_READS: usize = 192;
 
 /// Those of one page. At most one of the two lists is in use.
 #[derive(Default)]
 pub struct Accesses {
     launch: u64,
     sweeps: Vec<Sweep>,
+    is_written: bool,
     /// One for each granule, which is as large as the smallest access so far.
     histories: Vec<History>,
     granule_shift: u32,
@@ -75,10 +79,8 @@ impl Executor<'_> {
             accesses.clear();
             accesses.launch = visit.launch.number;
         }
-        if let Some(sweep) = self.sweep(visit, run).filter(|_| accesses.histories.is_empty())
-            && accesses.sweeps.iter().all(|earlier| self.is_harmless(&sweep, earlier))
-            && accesses.list(sweep)
-        {
+        accesses.is_written |= visit.stamp.writes;
+        if accesses.histories.is_empty() && self.list_whole(visit, accesses, run) {
             return;
         }
         accesses.expand(visit.access.bytes.ilog2());
@@ -93,6 +95,31 @@ impl Executor<'_> {
                 self.add_to_histories(visit, accesses, lane, bytes);
             }
         }
+    }
+
+    /// Returns false if the access needs the histories.
+    #[inline(always)]
+    fn list_whole(&self, visit: &Visit, accesses: &mut Accesses, run: &Run) -> bool {
+        if visit.stride.is_none() && !accesses.is_written && visit.stamp.scope.is_none() {
+            return self.list_scattered_reads(visit, &mut accesses.sweeps, run);
+        }
+        self.sweep(visit, run).is_some_and(|sweep| {
+            accesses.sweeps.iter().all(|earlier| self.is_harmless(&sweep, earlier))
+                && accesses.list(sweep)
+        })
+    }
+
+    /// Lookups in a table are few on each page, and race with nothing while nothing writes it.
+    fn list_scattered_reads(&self, visit: &Visit, sweeps: &mut Vec<Sweep>, run: &Run) -> bool {
+        let has_room = sweeps.len() + run.lanes.count_ones() as usize <= MAX_SCATTERED_READS;
+        let bytes = visit.access.bytes as u16;
+        sweeps.reserve(MAX_SWEEPS.saturating_sub(sweeps.len()));
+        sweeps.extend(lanes::each(if has_room { run.lanes } else { 0 }).map(|lane| {
+            let start = (self.warp.check.addresses[lane] % PAGE_BYTES) as u16;
+            let shape = Shape { start, stride: bytes, threads: 1, bytes };
+            Sweep { shape, stamp: self.stamp_of(visit, lane), identity_steps: [0; 2] }
+        }));
+        has_room
     }
 
     #[inline(always)]
@@ -193,6 +220,7 @@ impl Executor<'_> {
 impl Accesses {
     pub fn clear(&mut self) {
         self.sweeps.clear();
+        self.is_written = false;
         self.histories.clear();
         self.widely_read = ByteSet::default();
     }

@@ -23,6 +23,9 @@ pub struct Page {
     pub undefined: Plane,
     /// A set byte is as it was when it was last copied to or from its original on the host.
     pub mirrored: Plane,
+    /// The launch and the mapping for which the page was last compared with its original.
+    pub compared: Option<(u64, u64)>,
+    pub is_fresh: bool,
     pub accesses: Accesses,
 }
 

@@ -1,5 +1,7 @@
 //! Checks the values that an access meets: that something wrote them, and that they are not stale.
 
+use std::ops::Range;
+
 use super::access::{Run, Visit};
 use super::markers::{READ, WRITE};
 use super::shadow::{PAGE_BYTES, Page, Plane};
@@ -156,11 +158,11 @@ impl Executor<'_> {
         }
         let offset = |lane: usize| (self.warp.check.addresses[lane] % PAGE_BYTES) as usize;
         if !visit.stamp.writes {
-            if !visit.access.is_widened
-                && !whole.is_some_and(|mapped| self.equals_original(run, mapped))
-            {
-                visit.stale |=
-                    lanes::those(run.lanes, |lane| self.is_stale(visit, &page.mirrored, lane));
+            let is_fresh = whole.is_some_and(|mapped| self.is_fresh(visit, page, run, mapped));
+            if !is_fresh && !visit.access.is_widened {
+                visit.stale |= lanes::those(run.lanes, |lane| {
+                    self.is_stale(visit, &page.mirrored, lane, whole)
+                });
             }
         } else if visit.is_contiguous(run) {
             page.mirrored.fill(run.offsets(), 0);
@@ -171,26 +173,48 @@ impl Executor<'_> {
         }
     }
 
-    fn equals_original(&self, run: &Run, (start, mapping): Mapped) -> bool {
-        let (original, bytes) =
-            (Pointer::from_host(mapping.host + (run.extent.start - start)), run.offsets().len());
-        self.grid
-            .memory
-            .range(run.extent.start, bytes as u64)
-            .is_ok_and(|copy| copy.equals(original, bytes))
+    /// Most pages equal their originals throughout, which one look in each launch can tell.
+    #[inline(always)]
+    fn is_fresh(&self, visit: &Visit, page: &mut Page, run: &Run, mapped: Mapped) -> bool {
+        let (start, mapping) = mapped;
+        if page.compared != Some((visit.launch.number, start)) {
+            let first = run.extent.start / PAGE_BYTES * PAGE_BYTES;
+            let part = first.max(start)..(first + PAGE_BYTES).min(start + mapping.bytes);
+            page.compared = Some((visit.launch.number, start));
+            page.is_fresh =
+                !visit.launch.has_original(mapped) || self.equals_original(&part, mapped);
+        }
+        page.is_fresh || self.equals_original(&run.extent, mapped)
     }
 
-    fn is_stale(&self, visit: &Visit, mirrored: &Plane, lane: usize) -> bool {
-        let bytes = visit.access.element.bytes();
-        let addresses = (self.warp.check.addresses[lane]..).step_by(bytes as usize);
-        addresses.zip(&visit.step.results).any(|(address, &result)| {
+    fn equals_original(&self, part: &Range<u64>, (start, mapping): Mapped) -> bool {
+        let original = Pointer::from_host(mapping.host + (part.start - start));
+        let bytes = part.end - part.start;
+        let copy = self.grid.memory.range(part.start, bytes);
+        copy.is_ok_and(|copy| copy.equals(original, bytes as usize))
+    }
+
+    fn is_stale(
+        &self,
+        visit: &Visit,
+        mirrored: &Plane,
+        lane: usize,
+        whole: Option<Mapped>,
+    ) -> bool {
+        let (first, bytes) = (self.warp.check.addresses[lane], visit.access.element.bytes());
+        (0..).zip(&visit.step.results).any(|(index, &result)| {
+            let address = first + index * bytes;
             let bits = mirrored.get((address % PAGE_BYTES) as usize, bytes);
-            let mapped = if bits == 0 { None } else { containing(&visit.launch.mappings, address) };
-            let fitting =
-                mapped.filter(|(start, mapping)| address + bytes <= start + mapping.bytes);
-            fitting.is_some_and(|(start, it)| {
-                (it.original(address - start, bytes) ^ self.row(result)[lane]) & bits != 0
-            })
+            let fits = |&(start, mapping): &Mapped| {
+                address + bytes <= start + mapping.bytes
+                    && visit.launch.has_original((start, mapping))
+            };
+            let mapped =
+                || whole.or_else(|| containing(&visit.launch.mappings, address).filter(fits));
+            bits != 0
+                && mapped().is_some_and(|(start, it)| {
+                    (it.original(address - start, bytes) ^ self.row(result)[lane]) & bits != 0
+                })
         })
     }
 }

@@ -167,6 +167,18 @@ impl Pointer {
         unsafe { memcmp(self.cast(), other.cast(), bytes) == 0 }
     }
 
+    /// Whether the process has memory there at all. This one is safe for any address.
+    pub fn exists(self, bytes: usize) -> bool {
+        unsafe extern "C" {
+            safe fn getpagesize() -> c_int;
+            fn msync(start: *mut c_void, bytes: usize, flags: c_int) -> c_int;
+        }
+        const MS_ASYNC: c_int = 1;
+        let before = self.0 % getpagesize() as usize;
+        // SAFETY: with this flag it only checks the range.
+        unsafe { msync(Self(self.0 - before).cast(), before + bytes, MS_ASYNC) == 0 }
+    }
+
     pub fn fill(self, value: u8, bytes: usize) {
         // SAFETY: by the rule on the type.
         unsafe { self.cast::<u8>().write_bytes(value, bytes) }
