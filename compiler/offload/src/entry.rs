@@ -25,38 +25,41 @@ pub fn add_entry(
     let dispatch = (is_generic && knows_regions)
         .then(|| program.add_function(dispatcher(kernel, &notes.regions)));
     let captures = std::mem::take(&mut kernel.parameters);
-    kernel.edit(|builder, mut body| {
-        body.blocks
-            .iter_mut()
-            .filter(|block| block.exit == Exit::Return(None))
-            .for_each(|block| block.exit = Exit::Yield);
-        builder.open_region();
-        let launch =
-            [("scratch", Type::Pointer), ("team_count", Type::I32), ("thread_limit", Type::I32)]
-                .map(|(name, ty)| builder.parameter(name, ty));
-        runtime::call(builder, "__kmpc_target_launch", &launch);
-        let role = runtime::value(
-            builder,
-            Type::I32,
-            "__kmpc_target_init",
-            &[Operand::Symbol(environment)],
-        );
-        let runs_user_code = builder.compare(Comparison::Equal, role, Operand::i32(-1));
-        let others = builder.branch_if(runs_user_code);
-        builder.splice(body);
-        runtime::call(builder, "__kmpc_target_deinit", &[]);
-        builder.exit(Exit::Return(None));
-        builder.switch_to(others);
-        dispatch.into_iter().for_each(|dispatch| {
-            runtime::call(builder, "__kmpc_worker_state_machine", &[dispatch])
-        });
-        builder.exit(Exit::Return(None));
-        builder.close_region()
-    });
+    kernel.edit(|builder, body| sort_threads(builder, body, environment, dispatch));
     kernel.parameters.extend(captures);
     let max_threads = block_size(plan, plan.max_team_threads, program.options.arch);
     kernel.kernel.iter_mut().for_each(|kernel| kernel.max_threads = Some(max_threads));
     environment
+}
+
+/// Some threads run `body`. The others serve the custom state machine, if `dispatch` gives one.
+fn sort_threads(
+    builder: &mut Builder,
+    mut body: Region,
+    environment: Symbol,
+    dispatch: Option<Operand>,
+) -> Region {
+    for block in body.blocks.iter_mut().filter(|block| block.exit == Exit::Return(None)) {
+        block.exit = Exit::Yield;
+    }
+    builder.open_region();
+    let launch =
+        [("scratch", Type::Pointer), ("team_count", Type::I32), ("thread_limit", Type::I32)]
+            .map(|(name, ty)| builder.parameter(name, ty));
+    runtime::call(builder, "__kmpc_target_launch", &launch);
+    let role =
+        runtime::value(builder, Type::I32, "__kmpc_target_init", &[Operand::Symbol(environment)]);
+    let runs_user_code = builder.compare(Comparison::Equal, role, Operand::i32(-1));
+    let others = builder.branch_if(runs_user_code);
+    builder.splice(body);
+    runtime::call(builder, "__kmpc_target_deinit", &[]);
+    builder.exit(Exit::Return(None));
+    builder.switch_to(others);
+    if let Some(dispatch) = dispatch {
+        runtime::call(builder, "__kmpc_worker_state_machine", &[dispatch]);
+    }
+    builder.exit(Exit::Return(None));
+    builder.close_region()
 }
 
 fn state_machine_remark(kernel: &Function, knows_regions: bool) -> Remark {
@@ -108,24 +111,9 @@ fn add_environment(
         byte(plan.team_count as u8),
         Field::Scalar(Operand::int(Type::I32, max_blocks(program, plan, notes).into())),
     ];
-    let function = kernel.kernel.as_ref().map_or(kernel.name, |it| it.function);
-    let bytes =
-        format!(";{};{function};{};;", file_name(kernel), kernel.span.start.line).into_bytes();
-    let ident = program.add_storage(
-        &format!("{}_ident", kernel.name),
-        Space::ReadOnly,
-        bytes.len() as u64 + 1,
-        1,
-        kernel.span,
-    );
-    program.module.globals[&ident].initializer = Initializer::Bytes { bytes, addresses: vec![] };
-    let environment = program.add_storage(
-        &format!("{}_kernel_environment", kernel.name),
-        Space::ReadOnly,
-        SIZE,
-        8,
-        kernel.span,
-    );
+    let ident = add_ident(program, kernel);
+    let name = format!("{}_kernel_environment", kernel.name);
+    let environment = program.add_storage(&name, Space::ReadOnly, SIZE, 8, kernel.span);
     let global = &mut program.module.globals[&environment];
     global.initializer = Initializer::Fields(vec![
         Field::Struct(configuration),
@@ -134,6 +122,17 @@ fn add_environment(
     ]);
     global.host_visible = true;
     environment
+}
+
+/// The string that says where the kernel is in the source.
+fn add_ident(program: &mut Program, kernel: &Function) -> Symbol {
+    let function = kernel.kernel.as_ref().map_or(kernel.name, |it| it.function);
+    let bytes =
+        format!(";{};{function};{};;", file_name(kernel), kernel.span.start.line).into_bytes();
+    let (name, size) = (format!("{}_ident", kernel.name), bytes.len() as u64 + 1);
+    let ident = program.add_storage(&name, Space::ReadOnly, size, 1, kernel.span);
+    program.module.globals[&ident].initializer = Initializer::Bytes { bytes, addresses: vec![] };
+    ident
 }
 
 /// Without its folder, on which device output must not depend.

@@ -111,15 +111,7 @@ impl Expander<'_, '_> {
         num_threads: Option<Operand>,
         body: Region,
     ) {
-        let captured = captured_values(&body);
-        let mut size = 0u64;
-        let place = |value: &Value| {
-            let bytes = builder.function.type_of(*value).size();
-            size = size.next_multiple_of(bytes) + bytes;
-            (*value, size - bytes)
-        };
-        let layout: Vec<_> = captured.iter().map(place).collect();
-        let size = size.max(1).next_multiple_of(8);
+        let (layout, size) = lay_out(&builder.function, &captured_values(&body));
         let captures = builder.slot(Some("captures".into()), size, runtime::ALLOCATION_ALIGN);
         for (value, offset) in &layout {
             let address = builder.offset_bytes(captures, *offset);
@@ -166,6 +158,18 @@ fn captured_values(body: &Region) -> IndexSet<Value> {
         captured.extend(operand.as_value().filter(|value| !defined.contains(value)))
     });
     captured
+}
+
+/// The offset of each value in a record, and its size in bytes, which is a whole number of words.
+fn lay_out(function: &Function, values: &IndexSet<Value>) -> (Vec<(Value, u64)>, u64) {
+    let mut size = 0u64;
+    let place = |value: &Value| {
+        let bytes = function.type_of(*value).size();
+        size = size.next_multiple_of(bytes) + bytes;
+        (*value, size - bytes)
+    };
+    let layout = values.iter().map(place).collect();
+    (layout, size.max(1).next_multiple_of(8))
 }
 
 /// Makes `body` a function of one pointer, to the captured values at their offsets.

@@ -13,36 +13,11 @@ const STATE_SIZE: u64 = 96;
 const TABLE: &str = "__omp_thread_states";
 
 pub fn place_thread_state(program: &mut Program, environments: &[(Symbol, Symbol)]) {
-    let outside_kernels = program
-        .module
-        .functions
-        .values()
-        .filter(|it| it.kernel.is_none() && it.body.find_op(&asks_for_state).is_some());
-    let users: FxHashSet<_> = outside_kernels.map(|function| function.name).collect();
-    let needs_table = |kernel: Symbol| {
-        !users.is_empty()
-            && program.reachable_with_pointers(kernel).iter().any(|name| users.contains(name))
-    };
-    let with_table: FxHashSet<_> = environments
-        .iter()
-        .map(|(kernel, _)| *kernel)
-        .filter(|kernel| needs_table(*kernel))
-        .collect();
-    if let Some(user) =
-        program.module.functions.values().find(|function| users.contains(&function.name))
-    {
-        let threads = with_table
-            .iter()
-            .filter_map(|name| program.module.functions[name].kernel.as_ref()?.max_threads)
-            .max();
-        program.add_storage(
-            TABLE,
-            Space::Shared,
-            8 * u64::from(threads.unwrap_or(1)),
-            8,
-            user.span,
-        );
-    }
+    let is_user =
+        |it: &&Function| it.kernel.is_none() && it.body.find_op(&asks_for_state).is_some();
+    let users: Vec<_> =
+        program.module.functions.values().filter(is_user).map(|it| it.name).collect();
+    let with_table = add_table(program, &users, environments.iter().map(|(kernel, _)| *kernel));
     for (kernel, environment) in environments {
         resolve(&mut program.module.functions[kernel], |builder| {
             let state = builder.slot(Some("thread_state".into()), STATE_SIZE, 8);
@@ -54,15 +29,31 @@ pub fn place_thread_state(program: &mut Program, environments: &[(Symbol, Symbol
             [state, Operand::Symbol(*environment)]
         });
     }
-    for function in
-        program.module.functions.values_mut().filter(|function| users.contains(&function.name))
-    {
-        resolve(function, |builder| {
+    for user in &users {
+        resolve(&mut program.module.functions[user], |builder| {
             let entry = table_entry(builder);
             let state = builder.load(Type::Pointer, entry);
             [state, builder.load(Type::Pointer, state)]
         });
     }
+}
+
+/// Gives the kernels that can reach one of its `users`, and so must fill it.
+fn add_table(
+    program: &mut Program,
+    users: &[Symbol],
+    kernels: impl Iterator<Item = Symbol>,
+) -> FxHashSet<Symbol> {
+    let Some(first_user) = users.first() else { return FxHashSet::default() };
+    let reaches_user = |kernel: &Symbol| {
+        program.reachable_with_pointers(*kernel).iter().any(|name| users.contains(name))
+    };
+    let with_table: FxHashSet<_> = kernels.filter(reaches_user).collect();
+    let functions = &program.module.functions;
+    let threads = with_table.iter().filter_map(|name| functions[name].kernel.as_ref()?.max_threads);
+    let (size, span) = (8 * u64::from(threads.max().unwrap_or(1)), functions[first_user].span);
+    program.add_storage(TABLE, Space::Shared, size, 8, span);
+    with_table
 }
 
 fn asks_for_state(op: &Op) -> bool {

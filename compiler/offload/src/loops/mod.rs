@@ -6,9 +6,11 @@ mod linear;
 mod range;
 mod schedules;
 mod simd;
+mod staged;
 mod streams;
 mod surroundings;
 mod tiles;
+mod touches;
 mod widen;
 
 pub use schedules::settle_schedules;

@@ -3,12 +3,11 @@
 use super::linear::{Linear, Linearizer};
 use super::range::counter_at;
 use super::surroundings::Surroundings;
-use crate::analysis::{Definitions, Traits, Use};
+use super::touches::{self, Touch};
+use crate::analysis::Definitions;
 use crate::clean::Copier;
-
 use ompcc_ir::*;
 use ompcc_source::Span;
-use rustc_hash::FxHashSet;
 
 /// Beyond this stride, lanes do not share memory transactions anyway.
 const LARGEST_ELEMENT: i64 = 64;
@@ -36,19 +35,6 @@ pub struct Stream {
     pub spans: [Option<Span>; 2],
 }
 
-/// One access of the body to memory that may be aliased, in the order of an iteration.
-pub struct Touch {
-    /// None for whatever a call does.
-    pub address: Option<Operand>,
-    size: u64,
-    ty: Option<Type>,
-    pub writes: bool,
-    is_certain: bool,
-    pub span: Span,
-    /// Its stream, and its offset in the element.
-    pub stream: Option<(usize, u64)>,
-}
-
 pub struct Streams<'a> {
     pub streams: Vec<Stream>,
     pub touches: Vec<Touch>,
@@ -63,13 +49,9 @@ impl<'a> Streams<'a> {
         body: &'a Region,
         around: &Surroundings,
     ) -> Result<Self, Obstacle> {
-        let mut found = Streams {
-            streams: vec![],
-            touches: vec![],
-            definitions: Definitions::of(body),
-            dimension,
-        };
-        let invariants = found.collect_touches(function, body, around)?;
+        let (touches, invariants) = touches::collect(function, dimension, body, around)?;
+        let mut found =
+            Streams { streams: vec![], touches, definitions: Definitions::of(body), dimension };
         let linearizer = Linearizer {
             definitions: &found.definitions,
             dimension,
@@ -92,109 +74,6 @@ impl<'a> Streams<'a> {
         Ok(found)
     }
 
-    fn collect_touches(
-        &mut self,
-        function: &Function,
-        body: &Region,
-        around: &Surroundings,
-    ) -> Result<Invariants, Obstacle> {
-        let flow = Flow::of(body);
-        let ends: Vec<_> = flow
-            .order
-            .iter()
-            .filter(|id| body.blocks[id.index()].exit.successors().next().is_none())
-            .collect();
-        let written = around.written_locals(body);
-        let mut invariants = Invariants {
-            variant: [self.dimension.index, self.dimension.counter].into_iter().collect(),
-        };
-        invariants.variant.extend(body.slots.iter().map(|slot| slot.address));
-        for id in &flow.order {
-            let block = &body.blocks[id.index()];
-            if block.exit.successors().any(|next| flow.precedes(next, *id)) {
-                return Err(Obstacle { span: block.exit_span, cause: Obstacle::INNER_LOOP });
-            }
-            let is_certain = ends.iter().all(|end| flow.dominates(*id, **end));
-            for op in &block.ops {
-                let is_steady = match op.kind {
-                    OpKind::Load { address, access: Access::Plain, .. }
-                        if around.is_unaliased(address) =>
-                    {
-                        around.pointers.local(address).is_none_or(|local| !written.contains(&local))
-                    }
-                    // Were another iteration to write it, the two would race.
-                    OpKind::Load { access: Access::Plain, .. } => {
-                        !self.touches.iter().any(|touch| touch.writes)
-                    }
-                    _ => op.is_pure(),
-                };
-                invariants.note(op, is_steady);
-                self.add_touches(function, op, is_certain, around)?;
-            }
-        }
-        Ok(invariants)
-    }
-
-    fn add_touches(
-        &mut self,
-        function: &Function,
-        op: &Op,
-        is_certain: bool,
-        around: &Surroundings,
-    ) -> Result<(), Obstacle> {
-        let mut add = |address: Operand, size: Option<u64>, ty, writes| {
-            if !around.is_unaliased(address) {
-                let address = size.map(|_| address);
-                self.touches.push(Touch {
-                    address,
-                    size: size.unwrap_or(0),
-                    ty,
-                    writes,
-                    is_certain,
-                    span: op.span,
-                    stream: None,
-                });
-            }
-        };
-        let mut scalar =
-            |address, ty: Type, writes| add(address, Some(ty.size()), Some(ty), writes);
-        match (&op.kind, op.result) {
-            (OpKind::Load { address, access: Access::Plain, .. }, Some(result)) => {
-                scalar(*address, function.type_of(result), false)
-            }
-            (OpKind::Store { address, value, access: Access::Plain, .. }, _) => {
-                scalar(*address, function.type_of(*value), true)
-            }
-            (OpKind::Copy { to, from, size, .. }, _) => {
-                add(*from, size.as_int().map(|it| it as u64), None, false);
-                add(*to, size.as_int().map(|it| it as u64), None, true);
-            }
-            _ if op.is_pure() => {}
-            _ => {
-                let usage = around.summaries.usage(op, &around.pointers);
-                if usage
-                    .traits
-                    .intersects(Traits::USES_STATE | Traits::SYNCHRONIZES | Traits::WRITES)
-                    || op.body().is_some()
-                {
-                    return Err(Obstacle {
-                        span: op.span,
-                        cause: "this asks about its thread, or has effects whose order may matter",
-                    });
-                }
-                around.summaries.each_use(op, &mut |pointer, how| {
-                    if how.intersects(Use::READ | Use::WRITE) {
-                        add(pointer, None, None, how.contains(Use::WRITE));
-                    }
-                });
-                if usage.traits.contains(Traits::READS) {
-                    add(Operand::NULL, None, None, false);
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// Gathers the accesses that differ from `form` by a constant.
     fn add_stream(
         &mut self,
@@ -202,59 +81,64 @@ impl<'a> Streams<'a> {
         forms: &[Option<Linear>],
         first: usize,
     ) -> Result<(), Obstacle> {
-        let obstacle = |index: usize, cause| Obstacle { span: self.touches[index].span, cause };
-        let is_member = |other: &Linear| other.terms == form.terms && other.stride == form.stride;
-        let members: Vec<_> = forms
-            .iter()
-            .enumerate()
-            .filter_map(|(index, it)| {
-                Some((index, it.as_ref().filter(|it| is_member(it))?.constant))
-            })
-            .collect();
+        let is_member = |other: &&Linear| other.terms == form.terms && other.stride == form.stride;
+        let member = |(index, form): (usize, &Option<Linear>)| {
+            Some((index, form.as_ref().filter(is_member)?.constant))
+        };
+        let members: Vec<_> = forms.iter().enumerate().filter_map(member).collect();
         let certain = members.iter().filter(|(index, _)| self.touches[*index].is_certain);
         let &(anchor, start) = certain
             .min_by_key(|(_, constant)| *constant)
-            .ok_or(obstacle(first, "this access is conditional"))?;
-        let (mut touched, mut written) = (0u128, 0u128);
-        for &(index, constant) in &members {
-            let touch = &self.touches[index];
-            if constant < start
-                || i128::from(constant) - i128::from(start) + i128::from(touch.size)
-                    > form.stride.into()
-            {
-                return Err(obstacle(
-                    index,
+            .ok_or(self.touches[first].obstacle("this access is conditional"))?;
+        self.expect_whole_element(&members, start, form.stride)?;
+
+        for (index, constant) in &members {
+            self.touches[*index].stream = Some((self.streams.len(), (constant - start) as u64));
+        }
+        let stride = form.stride as u64;
+        let those_that = |writes| {
+            members
+                .iter()
+                .map(|(index, _)| &self.touches[*index])
+                .filter(move |it| it.writes == writes)
+        };
+        let span = |writes| those_that(writes).find(|it| it.size == stride).map(|it| it.span);
+        self.streams.push(Stream {
+            stride,
+            anchor: self.touches[anchor].address.expect("it has a form"),
+            is_loaded: those_that(false).next().is_some(),
+            is_stored: those_that(true).next().is_some(),
+            ty: self.touches[first].ty,
+            spans: [false, true].map(span),
+        });
+        Ok(())
+    }
+
+    /// `members` are touches with their constant offsets, which must cover the element at `start` exactly.
+    fn expect_whole_element(
+        &self,
+        members: &[(usize, i64)],
+        start: i64,
+        stride: i64,
+    ) -> Result<(), Obstacle> {
+        let (mut touched, mut written, mut is_stored) = (0u128, 0u128, false);
+        for &(index, constant) in members {
+            let (touch, offset) = (&self.touches[index], i128::from(constant) - i128::from(start));
+            if offset < 0 || offset + i128::from(touch.size) > stride.into() {
+                return Err(touch.obstacle(
                     "this reaches a neighbouring iteration's element, or the loop runs backwards",
                 ));
             }
-            let bytes =
-                if touch.is_certain { ((1 << touch.size) - 1) << (constant - start) } else { 0 };
-            (touched, written) = (touched | bytes, written | if touch.writes { bytes } else { 0 });
+            let bytes = if touch.is_certain { ((1 << touch.size) - 1) << offset } else { 0 };
+            touched |= bytes;
+            written |= if touch.writes { bytes } else { 0 };
+            is_stored |= touch.writes;
         }
-        let has = |writes| members.iter().any(|(index, _)| self.touches[*index].writes == writes);
-        let (is_loaded, is_stored, whole) = (has(false), has(true), (1 << form.stride) - 1);
+        let whole = (1 << stride) - 1;
         if touched != whole || is_stored && written != whole {
-            return Err(obstacle(first, "not every iteration reads or writes all of this element"));
+            let first = &self.touches[members[0].0];
+            return Err(first.obstacle("not every iteration reads or writes all of this element"));
         }
-        let anchor = self.touches[anchor].address.expect("it has a form");
-        members.iter().for_each(|(index, constant)| {
-            self.touches[*index].stream = Some((self.streams.len(), (constant - start) as u64))
-        });
-        let span = |writes: bool| {
-            let mut touches = members.iter().map(|(index, _)| &self.touches[*index]);
-            touches
-                .find(|it| it.writes == writes && it.size == form.stride as u64)
-                .map(|it| it.span)
-        };
-        let spans = [false, true].map(span);
-        self.streams.push(Stream {
-            spans,
-            stride: form.stride as u64,
-            anchor,
-            is_loaded,
-            is_stored,
-            ty: self.touches[first].ty,
-        });
         Ok(())
     }
 
@@ -315,21 +199,5 @@ impl<'a> Streams<'a> {
             let apart = builder.binary(BinaryOp::Or, a_is_first, b_is_first);
             builder.binary(BinaryOp::And, all, apart)
         })
-    }
-}
-
-struct Invariants {
-    /// The values that may differ between iterations.
-    variant: FxHashSet<Value>,
-}
-
-impl Invariants {
-    fn holds(&self, operand: Operand) -> bool {
-        operand.as_value().is_none_or(|value| !self.variant.contains(&value))
-    }
-
-    fn note(&mut self, op: &Op, mut is_invariant: bool) {
-        op.each_operand(&mut |operand| is_invariant &= self.holds(operand));
-        self.variant.extend(op.result.filter(|_| !is_invariant));
     }
 }

@@ -8,6 +8,7 @@
 
 use super::byte_sums::{self, ByteSum};
 use super::range::{Range, for_each_index, run_iteration, run_range};
+use super::staged::{Staged, WIDE};
 use super::streams::{Obstacle, Stream, Streams};
 use super::{Surroundings, batch::Batch};
 use crate::clean::{Copier, op_count};
@@ -17,7 +18,6 @@ use crate::report::Topic;
 use crate::{codes, runtime};
 use ompcc_ir::*;
 
-const WIDE: u64 = 16;
 /// A thread aims to have this many loads in flight; twice as many in an inner loop, which has fewer threads.
 const LOADS_IN_FLIGHT: u64 = 4;
 /// An inner loop known to be shorter takes one group at a time.
@@ -90,56 +90,59 @@ impl<'a> Widening<'a> {
         around: &'a Surroundings,
     ) -> Result<Option<Self>, Obstacle> {
         let found = Streams::find(function, dimension, body, around)?;
-        let Some(group) = found
-            .streams
-            .iter()
-            .map(|stream| WIDE >> stream.stride.trailing_zeros().min(WIDE.ilog2()))
-            .max()
-        else {
-            return Ok(None);
-        };
+        let fills_an_access = |stream: &Stream| WIDE / stream.stride.isolate_lowest_one().min(WIDE);
+        let Some(group) = found.streams.iter().map(fills_an_access).max() else { return Ok(None) };
         if around.is_checked && may_hide_a_race(&found) {
             return Ok(None);
         }
-        let apart = pairs_to_keep_apart(&found)?;
-        let bytes = |pick: fn(&&Stream) -> bool| {
-            group * found.streams.iter().filter(pick).map(|stream| stream.stride).sum::<u64>()
-        };
-        let byte_sums = byte_sums::find(function, body, &found, around);
-        // What a byte sum leaves of the body is dead code.
-        let operations = group
-            * op_count(body).saturating_sub(BYTE_SUM_OPERATIONS * byte_sums.len()).max(1) as u64;
-        if operations > MOST_OPERATIONS || bytes(|_| true) > MOST_BYTES {
-            return Err(Obstacle {
-                span: found.touches[0].span,
-                cause: "the body is too large to repeat",
-            });
-        }
-        let is_grid_wide = nest.teams.is_some();
-        let has_calls = body.find_op(&|op| matches!(op.kind, OpKind::Call { .. })).is_some();
-        let has_gathers = found.touches.iter().any(|touch| touch.stream.is_none());
-        let may_be_long =
-            dimension.trip_count.as_int().is_none_or(|count| count as u64 >= LONG_INNER_LOOP);
-        let loads = if is_grid_wide { LOADS_IN_FLIGHT } else { 2 * LOADS_IN_FLIGHT };
-        let wanted =
-            (loads * WIDE / bytes(|stream| stream.is_loaded).max(WIDE)).min(LOADS_IN_FLIGHT);
-        let affordable = (MOST_OPERATIONS / 3 / operations).min(MOST_BYTES / bytes(|_| true));
-        let groups_per_step = if !has_calls && (is_grid_wide || may_be_long && !has_gathers) {
-            1 << wanted.min(affordable).max(1).ilog2()
-        } else {
-            1
-        };
-        Ok(Some(Widening {
+        let mut widening = Widening {
             dimension,
             body,
             around,
+            apart: pairs_to_keep_apart(&found)?,
+            byte_sums: byte_sums::find(function, body, &found, around),
             found,
-            byte_sums,
-            apart,
             group,
-            groups_per_step,
-            is_grid_wide,
-        }))
+            groups_per_step: 1,
+            is_grid_wide: nest.teams.is_some(),
+        };
+        if widening.group_operations() > MOST_OPERATIONS
+            || widening.group_bytes(|_| true) > MOST_BYTES
+        {
+            return Err(widening.found.touches[0].obstacle("the body is too large to repeat"));
+        }
+        widening.groups_per_step = widening.best_groups_per_step();
+        Ok(Some(widening))
+    }
+
+    fn group_operations(&self) -> u64 {
+        // What a byte sum leaves of the body is dead code.
+        let dead = BYTE_SUM_OPERATIONS * self.byte_sums.len();
+        self.group * op_count(self.body).saturating_sub(dead).max(1) as u64
+    }
+
+    fn group_bytes(&self, counts: fn(&&Stream) -> bool) -> u64 {
+        self.group
+            * self.found.streams.iter().filter(counts).map(|stream| stream.stride).sum::<u64>()
+    }
+
+    fn best_groups_per_step(&self) -> u64 {
+        let has_calls = self.body.find_op(&|op| matches!(op.kind, OpKind::Call { .. })).is_some();
+        let has_gathers = self.found.touches.iter().any(|touch| touch.stream.is_none());
+        let is_short = self
+            .dimension
+            .trip_count
+            .as_int()
+            .is_some_and(|count| (count as u64) < LONG_INNER_LOOP);
+        if has_calls || !self.is_grid_wide && (is_short || has_gathers) {
+            return 1;
+        }
+        let loads = if self.is_grid_wide { LOADS_IN_FLIGHT } else { 2 * LOADS_IN_FLIGHT };
+        let loaded_bytes = self.group_bytes(|stream| stream.is_loaded).max(WIDE);
+        let wanted = (loads * WIDE / loaded_bytes).min(LOADS_IN_FLIGHT);
+        let affordable = (MOST_OPERATIONS / 3 / self.group_operations())
+            .min(MOST_BYTES / self.group_bytes(|_| true));
+        wanted.min(affordable).max(1).isolate_highest_one()
     }
 
     /// Returns this thread's first iteration of those that are left.
@@ -335,7 +338,9 @@ impl<'a> Widening<'a> {
                 places.iter().find(|place| place.0 == *address).map_or(*address, |place| place.1)
         };
         let mut body = self.body.clone();
-        let is_byte_sum = |op: &Op| matches!(op.kind, OpKind::Store { address, .. } if self.byte_sums.iter().any(|sum| sum.total == address));
+        let is_total = |address| self.byte_sums.iter().any(|sum| sum.total == address);
+        let is_byte_sum =
+            |op: &Op| matches!(op.kind, OpKind::Store { address, .. } if is_total(address));
         body.blocks.iter_mut().for_each(|block| block.ops.retain(|op| !is_byte_sum(op)));
         body.each_op_mut(&mut |op| match &mut op.kind {
             OpKind::Load { address, access: Access::Plain, .. }
@@ -366,16 +371,12 @@ fn pairs_to_keep_apart(found: &Streams) -> Result<Vec<(usize, usize)>, Obstacle>
                     pairs.push((a.min(b), a.max(b)))
                 }
                 (Some(_), None) => {
-                    return Err(Obstacle {
-                        span: later.span,
-                        cause: "this may touch what the iteration has just stored",
-                    });
+                    return Err(later.obstacle("this may touch what the iteration has just stored"));
                 }
                 (None, Some(_)) if !later.writes => {
-                    return Err(Obstacle {
-                        span: write.span,
-                        cause: "this may change what the iteration goes on to load",
-                    });
+                    return Err(
+                        write.obstacle("this may change what the iteration goes on to load")
+                    );
                 }
                 _ => {}
             }
@@ -391,78 +392,4 @@ fn are_aligned(builder: &mut Builder, addresses: &[Operand]) -> Operand {
     });
     let low_bits = builder.binary(BinaryOp::And, all_bits, Operand::size(WIDE - 1));
     builder.compare(Comparison::Equal, low_bits, Operand::size(0))
-}
-
-/// One group's elements of a stream, in a slot.
-struct Staged<'a> {
-    stream: &'a Stream,
-    memory: Operand,
-    slot: Operand,
-    size: u64,
-    element: Element,
-}
-
-impl<'a> Staged<'a> {
-    fn new(
-        builder: &mut Builder,
-        stream: &'a Stream,
-        first_group: Operand,
-        group: u64,
-        groups_on: u64,
-    ) -> Self {
-        let size = group * stream.stride;
-        let element = match stream.ty {
-            Some(Type::F32) => Element::F32,
-            Some(Type::F64) => Element::F64,
-            Some(Type::I64 | Type::Pointer) => Element::I64,
-            _ => Element::I32,
-        };
-        let staged = Staged {
-            stream,
-            memory: builder.offset_bytes(first_group, groups_on * size),
-            slot: builder.slot(None, size, WIDE as u32),
-            size,
-            element,
-        };
-        for offset in staged.offsets().filter(|_| stream.is_loaded) {
-            let address = builder.offset_bytes(staged.memory, offset);
-            let span = builder.span;
-            builder.span = stream.spans[0].unwrap_or(span);
-            let wide = builder.load(Type::Wide(element), address);
-            builder.span = span;
-            for (place, index) in staged.places(builder, offset).into_iter().zip(0..) {
-                let part = builder.value(element.ty(), OpKind::Extract(wide, index));
-                builder.store(place, part);
-            }
-        }
-        staged
-    }
-
-    fn offsets(&self) -> impl Iterator<Item = u64> + use<> {
-        (0..self.size).step_by(WIDE as usize)
-    }
-
-    /// Where the slot keeps the parts of the wide value at `offset`.
-    fn places(&self, builder: &mut Builder, offset: u64) -> Vec<Operand> {
-        (offset..offset + WIDE)
-            .step_by(self.element.ty().size() as usize)
-            .map(|at| builder.offset_bytes(self.slot, at))
-            .collect()
-    }
-
-    fn write_back(&self, builder: &mut Builder) {
-        for offset in self.offsets().filter(|_| self.stream.is_stored) {
-            let parts = self
-                .places(builder, offset)
-                .into_iter()
-                .map(|place| builder.load(self.element.ty(), place))
-                .collect();
-            let wide = builder.value(Type::Wide(self.element), OpKind::Pack(parts));
-            let address = builder.offset_bytes(self.memory, offset);
-            let span = builder.span;
-            builder.span = self.stream.spans[1].unwrap_or(span);
-            builder.store(address, wide);
-            builder.span = span;
-        }
-    }
 }

@@ -194,7 +194,9 @@ fn spmd_remark(kernel: &Function, is_combined: bool, guarded: &[Span]) -> Diagno
         return codes::EXECUTION_MODE
             .at(kernel.span, "every thread runs the parallel region from the start (SPMD mode)");
     }
-    let remark = codes::EXECUTION_MODE.at(kernel.span, "every thread runs the serial code too, so none waits for work (SPMD mode, converted from generic)");
+    let message = "every thread runs the serial code too, so none waits for work \
+                   (SPMD mode, converted from generic)";
+    let remark = codes::EXECUTION_MODE.at(kernel.span, message);
     guarded
         .iter()
         .fold(remark, |remark, span| remark.label(*span, "one thread does this for its team"))
@@ -216,27 +218,9 @@ fn choose_width(
     let grid = program.options.arch.grid();
     let warps = u64::from(grid.default_block_size / grid.warp_size);
     let bytes: u64 = storage.iter().map(|name| program.module.globals[name].size).sum();
-    let obstacles = [
-        (
-            plan.traits.contains(Traits::PARTIAL_REGION),
-            "a parallel region has 'num_threads' or 'if'",
-        ),
-        (clauses(kernel).thread_limit != Clause::Absent, "'thread_limit' sets the size of a team"),
-        (
-            plan.traits.contains(Traits::NEEDS_BLOCK),
-            "it uses a lock, 'critical', 'copyprivate', a dynamic schedule or a block's memory",
-        ),
-        (
-            plan.traits.contains(Traits::SETS_CONTROLS),
-            "it changes the number of threads or the schedule as it runs",
-        ),
-        (
-            bytes * warps > WARP_TEAMS_STORAGE
-                || notes.shared_bytes - bytes.min(notes.shared_bytes) > WARP_TEAMS_STORAGE,
-            "a team's locals are too large to keep several teams' in one block",
-        ),
-    ];
-    if let Some((_, cause)) = obstacles.iter().find(|(stands, _)| *stands) {
+    let has_room = bytes * warps <= WARP_TEAMS_STORAGE
+        && notes.shared_bytes.saturating_sub(bytes) <= WARP_TEAMS_STORAGE;
+    if let Some(cause) = obstacle_to_warp_teams(kernel, plan.traits, has_room) {
         let remark = codes::IDLE_THREADS
             .at(kernel.span, "each team is a whole block, even where its inner loops are short");
         return notes.remarks.push(
@@ -247,6 +231,26 @@ fn choose_width(
     storage.iter().for_each(|name| program.module.globals[name].size *= warps);
     let message = "a team is a warp when the launch has many teams, and a block when it has few";
     notes.remarks.push(Topic::Teams.done(codes::TEAM_WIDTH.at(kernel.span, message)));
+}
+
+fn obstacle_to_warp_teams(
+    kernel: &Function,
+    traits: Traits,
+    has_room: bool,
+) -> Option<&'static str> {
+    Some(if traits.contains(Traits::PARTIAL_REGION) {
+        "a parallel region has 'num_threads' or 'if'"
+    } else if clauses(kernel).thread_limit != Clause::Absent {
+        "'thread_limit' sets the size of a team"
+    } else if traits.contains(Traits::NEEDS_BLOCK) {
+        "it uses a lock, 'critical', 'copyprivate', a dynamic schedule or a block's memory"
+    } else if traits.contains(Traits::SETS_CONTROLS) {
+        "it changes the number of threads or the schedule as it runs"
+    } else if !has_room {
+        "a team's locals are too large to keep several teams' in one block"
+    } else {
+        return None;
+    })
 }
 
 fn size_teams(program: &Program, kernel: &Function, plan: &mut Plan, notes: &mut Notes) {

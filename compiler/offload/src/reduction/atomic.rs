@@ -52,25 +52,9 @@ pub fn convert_updates(
     };
     let Some(updates) = finder.all_updates(body) else { return false };
     let atomic = Atomic { order: Order::Relaxed, scope };
-    *body = builder.rebuild_all(std::mem::take(body), &mut |builder, mut op| match &mut op.kind {
-        OpKind::Store { address, value, .. } if pointers.local(*address) == Some(item.private) => {
-            let (op, amount) = updates.amounts[value];
-            let value = if builtin.ty.is_float() {
-                builder.cast(Cast::Float, amount, builtin.ty)
-            } else {
-                builder.cast(Cast::Truncate, amount, builtin.ty)
-            };
-            builder
-                .value(builtin.ty, OpKind::AtomicUpdate { op, address: *address, value, atomic });
-        }
-        OpKind::AtomicUpdate { address, atomic: old, .. }
-            if pointers.local(*address) == Some(item.private) =>
-        {
-            *old = atomic;
-            builder.push(op);
-        }
-        _ if op.result.is_some_and(|result| updates.replaced.contains(&result)) => {}
-        _ => builder.push(op),
+    let is_private = |address| pointers.local(address) == Some(item.private);
+    *body = builder.rebuild_all(std::mem::take(body), &mut |builder, op| {
+        updates.rewrite(builder, op, builtin.ty, atomic, &is_private)
     });
     true
 }
@@ -81,6 +65,32 @@ struct Updates {
     amounts: FxHashMap<Operand, (AtomicOp, Operand)>,
     /// The loads and the arithmetic that the atomics do instead.
     replaced: FxHashSet<Value>,
+}
+
+impl Updates {
+    fn rewrite(
+        &self,
+        builder: &mut Builder,
+        mut op: Op,
+        ty: Type,
+        atomic: Atomic,
+        is_private: &dyn Fn(Operand) -> bool,
+    ) {
+        match &mut op.kind {
+            OpKind::Store { address, value, .. } if is_private(*address) => {
+                let (op, amount) = self.amounts[value];
+                let narrowing = if ty.is_float() { Cast::Float } else { Cast::Truncate };
+                let value = builder.cast(narrowing, amount, ty);
+                builder.value(ty, OpKind::AtomicUpdate { op, address: *address, value, atomic });
+            }
+            OpKind::AtomicUpdate { address, atomic: old, .. } if is_private(*address) => {
+                *old = atomic;
+                builder.push(op);
+            }
+            _ if op.result.is_some_and(|result| self.replaced.contains(&result)) => {}
+            _ => builder.push(op),
+        }
+    }
 }
 
 struct Finder<'a> {

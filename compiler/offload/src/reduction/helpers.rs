@@ -186,29 +186,12 @@ impl<'a, 'p> Helpers<'a, 'p> {
         )
     }
 
-    /// The buffer holds a counter, then one array of records for each variable.
     pub fn records(&mut self) -> Records {
         let Helpers { copies, reduce, tracer, .. } = *self;
         let count = self.program.options.reduction_records;
-        let (mut fields, mut offsets, mut size) =
-            (vec![Field::Scalar(Operand::i32(0))], vec![], 4u64);
-        for copy in copies {
-            let (bytes, align) = footprint(copy);
-            let ty = copy
-                .element_type
-                .filter(|_| copy.length.is_some())
-                .unwrap_or(piece_type(align, STORAGE_ALIGN));
-            fields.push(Field::Zeros(ty, u64::from(count) * bytes / ty.size()));
-            offsets.push(size.next_multiple_of(ty.size()));
-            size = size.next_multiple_of(ty.size()) + u64::from(count) * bytes;
-        }
-        let own_buffer = self.program.grow_storage(
-            OWN_BUFFER,
-            Space::Global,
-            size,
-            Initializer::Fields(fields),
-            self.span,
-        );
+        let (fields, offsets, size) = lay_out_records(copies, count);
+        let own_buffer =
+            self.program.grow_storage(OWN_BUFFER, Space::Global, size, fields, self.span);
         let kinds = [
             ("list_to_global_copy", true, false, Event::ListToGlobalCopy),
             ("list_to_global_reduce", true, true, Event::ListToGlobalReduce),
@@ -236,6 +219,21 @@ impl<'a, 'p> Helpers<'a, 'p> {
         });
         Records { count, size, own_buffer, helpers }
     }
+}
+
+/// The buffer holds a counter, then one array of `count` records for each variable.
+/// Gives its form, the arrays' offsets and its size.
+fn lay_out_records(copies: &[PrivateCopy], count: u32) -> (Initializer, Vec<u64>, u64) {
+    let (mut fields, mut offsets, mut size) = (vec![Field::Scalar(Operand::i32(0))], vec![], 4u64);
+    for copy in copies {
+        let (bytes, align) = footprint(copy);
+        let element = copy.element_type.filter(|_| copy.length.is_some());
+        let ty = element.unwrap_or(piece_type(align, STORAGE_ALIGN));
+        fields.push(Field::Zeros(ty, u64::from(count) * bytes / ty.size()));
+        offsets.push(size.next_multiple_of(ty.size()));
+        size = size.next_multiple_of(ty.size()) + u64::from(count) * bytes;
+    }
+    (Initializer::Fields(fields), offsets, size)
 }
 
 fn record_addresses(
