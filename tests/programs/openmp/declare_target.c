@@ -16,7 +16,25 @@ static int count_calls(void) {
   return ++calls;
 }
 
+static int resident = 1, resident_row[2] = {2, 3};
+#pragma omp declare target enter(resident, resident_row)
+
+static void private_copies_are_ordinary_variables(void) {
+  int seen = 0;
+#pragma omp parallel num_threads(1) private(resident) firstprivate(resident_row)
+  {
+    resident = 10, resident_row[0] = 20;
+#pragma omp target map(from : seen)
+    seen = resident++ + resident_row[0]++;
+    EXPECT(seen + resident_row[0], 51);
+  }
+#pragma omp target map(from : seen)
+  seen = resident + resident_row[0];
+  EXPECT(seen, 3);
+}
+
 int main(void) {
+  private_copies_are_ordinary_variables();
 #pragma omp declare target enter(in_block, count_calls)
   int seen[4];
 #pragma omp target

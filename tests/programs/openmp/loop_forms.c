@@ -37,6 +37,14 @@ static void pointers(void) {
     EXPECT(values[i], i % 4 ? 0 : i);
 }
 
+static void backward_but_empty(void) {
+  int count = 0;
+#pragma omp target parallel for reduction(+ : count)
+  for (int i = 10; i < 0; i--)
+    count++;
+  EXPECT(count, 0);
+}
+
 static void nests(int n) {
   int i, j, last = -1, seen = 0;
   // The last row is empty, so the last value comes from the row before.
@@ -96,6 +104,7 @@ static void linear_and_conditional(void) {
 int main(void) {
   integers(3, 40);
   pointers();
+  backward_but_empty();
   nests(9);
   linear_and_conditional();
   return finish();

@@ -1,4 +1,5 @@
-//! The `allocate` directive. The host has one kind of memory, so only the alignment matters.
+//! The `allocate` directive. The host has one kind of memory, so of a predefined allocator only the
+//! alignment matters.
 
 use crate::rewriter::Rewriter;
 use crate::tree::{argument, declares, has_declarator, name_of};
@@ -33,6 +34,13 @@ impl Rewriter<'_> {
                 }
             }
         }
+    }
+
+    /// Whether host code names an allocator with traits, which only the host compiler can honour.
+    pub(super) fn has_own_allocator(&self, directive: &Directive) -> bool {
+        let allocator = argument(directive, ClauseKind::Allocator);
+        !self.constructs.contains(&DirectiveKind::Target)
+            && allocator.is_some_and(|it| !self.spell(it.tokens).starts_with("omp_"))
     }
 
     fn put_before(&mut self, index: usize, text: &str) {

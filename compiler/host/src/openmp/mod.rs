@@ -37,6 +37,9 @@ impl<'a> Rewriter<'a> {
             Some(Assume | Nothing | Unroll | Split | Fuse | Taskgraph) => {
                 self.optional_statement(body)
             }
+            Some(Allocate) if self.has_own_allocator(directive) => {
+                self.kept_directive(directive, body)
+            }
             Some(Allocate | DeclareMapper | DeclareTarget | Groupprivate) => {
                 self.optional_statement(body)
             }

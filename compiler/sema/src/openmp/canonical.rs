@@ -95,6 +95,9 @@ impl Checker<'_> {
         let step = loop_step(&counter, header.step.as_ref(), span)?;
         let is_ascending = is_ascending(&counter, comparison, &step)?;
         let trip_count = trip_count(&start, comparison, bound, &step, is_ascending);
+        if is_backward(&step, is_ascending) && trip_count.as_integer() != Some(0) {
+            return Err(bad_step(&counter, &step, "has to step towards its bound").into());
+        }
         let may_wrap =
             !step.ty.is_signed() && (comparison == Comparison::NotEqual || !is_ascending);
         let canonical = Canonical {
@@ -257,19 +260,21 @@ fn increment(counter: Variable, step: &Expr) -> Option<(BinaryOperator, &Expr)> 
 fn is_ascending(counter: &Item, comparison: Comparison, step: &Expr) -> Result<bool, Diagnostic> {
     let constant = step.as_integer();
     let is_minus_one = constant == step.ty.as_integer().map(|kind| kind.wrap(-1));
-    let problem = match comparison {
-        Comparison::NotEqual if constant == Some(1) || is_minus_one => return Ok(!is_minus_one),
-        Comparison::NotEqual => "has to step by 1 or -1 if it is compared with '!='",
-        _ => {
-            let is_ascending = matches!(comparison, Comparison::Less | Comparison::LessEqual);
-            let is_backward = |step: i128| step == 0 || (step > 0) != is_ascending;
-            if !step.ty.is_signed() || !constant.is_some_and(is_backward) {
-                return Ok(is_ascending);
-            }
-            "has to step towards its bound"
+    match comparison {
+        Comparison::NotEqual if constant == Some(1) || is_minus_one => Ok(!is_minus_one),
+        Comparison::NotEqual => {
+            Err(bad_step(counter, step, "has to step by 1 or -1 if it is compared with '!='"))
         }
-    };
-    Err(LOOP_FORM.at(step.span, format!("the loop counter '{}' {problem}", counter.name)))
+        _ => Ok(matches!(comparison, Comparison::Less | Comparison::LessEqual)),
+    }
+}
+
+fn is_backward(step: &Expr, is_ascending: bool) -> bool {
+    step.ty.is_signed() && step.as_integer().is_some_and(|it| it == 0 || (it > 0) != is_ascending)
+}
+
+fn bad_step(counter: &Item, step: &Expr, problem: &str) -> Diagnostic {
+    LOOP_FORM.at(step.span, format!("the loop counter '{}' {problem}", counter.name))
 }
 
 fn trip_count(

@@ -55,6 +55,19 @@ impl State {
         self.enclosing.iter().rfind(|it| it.directive.has_leaf(DirectiveKind::Target))
     }
 
+    /// Whether a directive around any `target` gives the name to a private copy.
+    pub(super) fn is_private_on_host(&self, variable: Variable) -> bool {
+        use ClauseKind::{Firstprivate, Lastprivate, Linear, Private, Reduction};
+        let mut on_host =
+            self.enclosing.iter().take_while(|it| !it.directive.has_leaf(DirectiveKind::Target));
+        on_host.any(|it| {
+            matches!(
+                it.clause_for(variable),
+                Some(Private | Firstprivate | Lastprivate | Linear | Reduction)
+            )
+        })
+    }
+
     /// The enclosing leaves, innermost first, but for those that only inform or transform.
     pub(super) fn leaves(&self) -> impl Iterator<Item = (DirectiveKind, &Enclosing)> {
         use DirectiveKind::*;
