@@ -56,8 +56,15 @@ pub fn reached_by_workers(function: &Function, summaries: &Summaries) -> FxHashS
 }
 
 /// The locals whose address a thread may publish, and then synchronise so that others can use it.
-pub fn reached_by_other_threads(function: &Function, summaries: &Summaries) -> FxHashSet<Value> {
-    let pointers = Pointers::of(function);
+pub fn reached_by_other_threads(
+    module: &Module,
+    function: &Function,
+    summaries: &Summaries,
+) -> FxHashSet<Value> {
+    let (pointers, lent) = (Pointers::of(function), lent_to_library(module, function));
+    let may_be_published = |slot: &&Slot| {
+        slot.name.is_some() || !slot.span.is_embedded() && !lent.contains(&slot.address)
+    };
     let mut scopes = vec![];
     scopes.extend(function.kernel.is_none().then_some(&function.body));
     function.body.each_op(&mut |op| scopes.extend(op.body().filter(|_| is_parallel(op))));
@@ -69,16 +76,25 @@ pub fn reached_by_other_threads(function: &Function, summaries: &Summaries) -> F
             .filter(|_| usage.traits.contains(Traits::SYNCHRONIZES))
             .collect();
         scope.each_region(&mut |region| {
-            reached.extend(
-                region
-                    .slots
-                    .iter()
-                    .filter(|slot| slot.name.is_some() && escaped.contains(&slot.address))
-                    .map(|slot| slot.address),
-            );
+            let slots = region.slots.iter().filter(may_be_published).map(|slot| slot.address);
+            reached.extend(slots.filter(|address| escaped.contains(address)));
         });
     }
     reached
+}
+
+/// The last arguments of library calls. Those of `printf` and its kin escape, but only within the call.
+fn lent_to_library(module: &Module, function: &Function) -> FxHashSet<Value> {
+    let mut lent = FxHashSet::default();
+    function.body.each_op(&mut |op| {
+        let callee = op.callee().and_then(|name| module.functions.get(&name));
+        if let OpKind::Call { arguments, .. } = &op.kind
+            && callee.is_some_and(|callee| callee.span.is_embedded())
+        {
+            lent.extend(arguments.last().and_then(|it| it.as_value()));
+        }
+    });
+    lent
 }
 
 pub struct Globalizer<'a, 'p> {

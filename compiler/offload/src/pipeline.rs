@@ -144,7 +144,7 @@ fn plain_function(
     globalize::remark_on_variable_lengths(function, &mut notes);
     if summaries.traits(function.name).intersects(Traits::USES_STATE | Traits::SYNCHRONIZES) {
         reduction::privatize(program, summaries, function, &mut notes);
-        let mut slots = globalize::reached_by_other_threads(function, summaries);
+        let mut slots = globalize::reached_by_other_threads(&program.module, function, summaries);
         slots.extend(
             globalize::reached_by_workers(function, summaries)
                 .into_iter()

@@ -70,7 +70,21 @@ static void exact_teams(int rows) {
   EXPECT(out[row] == 1);
 }
 
+// Teams in one wave could not take turns at it.
+static void own_lock(void) {
+  int lock = 0, count = 0, rows = 1;
+#pragma omp target teams distribute num_teams(70) map(lock, count)
+  for (int team = 0; team < 70; team++) {
+    while (__atomic_exchange_n(&lock, 1, __ATOMIC_ACQUIRE))
+      ;
+    count++;
+    __atomic_store_n(&lock, 0, __ATOMIC_RELEASE);
+  }
+  EXPECT(count == 70);
+}
+
 int main(void) {
+  own_lock();
   for (int rows = 3; rows <= MOST; rows += MOST - 3) {
     serial_code(rows);
     simd_loops(rows);

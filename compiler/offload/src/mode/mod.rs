@@ -45,15 +45,16 @@ pub fn decide(
         max_team_threads: 1,
         fold_only: reduction::fold_only_parameters(kernel),
     };
+    let published = globalize::reached_by_other_threads(&program.module, kernel, summaries);
     let mut globalizer = Globalizer::new(program, notes, true);
-    globalizer.run(kernel, &globalize::reached_by_other_threads(kernel, summaries));
+    globalizer.run(kernel, &published);
     if let Some(reason) = reason_for_generic_mode(globalizer.program, summaries, kernel) {
         globalizer.run(kernel, &globalize::reached_by_workers(kernel, summaries));
         notes.remarks.push(Topic::ExecutionMode.missed(reason));
     } else if plan.traits.contains(Traits::PARALLEL) {
         convert_to_spmd(globalizer, summaries, kernel, &mut plan);
     } else {
-        give_each_team_one_thread(kernel, &mut plan, notes);
+        give_each_team_one_thread(program, kernel, &mut plan, notes);
     }
     size_teams(program, kernel, &mut plan, notes);
     let fills_warps = plan.max_team_threads.is_multiple_of(program.options.arch.grid().warp_size);
@@ -124,8 +125,16 @@ fn reason_for_generic_mode(
     )
 }
 
-fn give_each_team_one_thread(kernel: &Function, plan: &mut Plan, notes: &mut Notes) {
+fn give_each_team_one_thread(
+    program: &Program,
+    kernel: &Function,
+    plan: &mut Plan,
+    notes: &mut Notes,
+) {
     plan.mode = ExecMode::GenericTurnedSpmd;
+    // Ordered atomics can make a lock, and a lane in lock step would keep its holder from running.
+    let may_spin =
+        program.options.arch.grid().lock_step && plan.traits.contains(Traits::SYNCHRONIZES);
     let remark = |message| codes::IDLE_THREADS.at(kernel.span, message);
     let idle = "add 'teams distribute parallel for' to the loop that does the work";
     notes.remarks.push(
@@ -139,8 +148,8 @@ fn give_each_team_one_thread(kernel: &Function, plan: &mut Plan, notes: &mut Not
             remark("the whole region runs on one thread, and the rest of the GPU is idle")
                 .help(idle),
         )
-    } else if plan.traits.contains(Traits::NEEDS_BLOCK) {
-        let cause = "teams that use a lock, 'critical' or memory of their own cannot share a block";
+    } else if may_spin || plan.traits.contains(Traits::NEEDS_BLOCK) {
+        let cause = "teams that may wait for each other, or that use memory of their own, cannot share a block";
         Topic::Teams.missed(
             remark("each team is a block with one thread, so most lanes are idle")
                 .note(cause)
