@@ -15,6 +15,7 @@ pub fn tests() -> Vec<Trial> {
             ("a deeper tree is refused", deeper_tree),
             ("a macro that doubles is stopped", doubling_macro),
             ("a type that doubles is stopped", doubling_type),
+            ("calls that double are not all inlined", doubling_calls),
             ("a variable too large for a thread", large_variable),
             ("a header that includes itself", endless_header),
         ],
@@ -45,6 +46,14 @@ fn doubling_macro() {
 fn doubling_type() {
     let typedefs = doubling(|next, last| format!("typedef void (*t{next})(t{last}, t{last});"));
     refused(&format!("typedef int t0;\n{typedefs}{}", kernel("t60 f; a = f;")), "10000 parts");
+}
+
+fn doubling_calls() {
+    let functions = doubling(|next, last| {
+        format!("static int f{next}(int a) {{ return f{last}(a) + f{last}(a + 1); }}")
+    });
+    let first = "static int f0(int a) { return a * a; }";
+    compile(&format!("{first}\n{functions}{}", kernel("a = f60(a);")), "ptx", 0);
 }
 
 fn large_variable() {
