@@ -50,3 +50,12 @@ void never_converges(void) {
     change /= 2; // warning: W0501 'change'
   }
 }
+
+int flag_set_in_a_shared_loop(const int *x, int n) {
+  int found = 0;
+#pragma omp target teams distribute parallel for map(to : x[0 : n])
+  for (int i = 0; i < n; i++)
+    if (x[i] < 0)
+      found = 1; // warning: W0501 never copied back
+  return found;
+}

@@ -128,6 +128,11 @@ fn misplaced(directive: &Directive, clause: &Clause) -> Option<Diagnostic> {
         return None;
     }
     let name = directive.name();
+    if is_construct_word(&clause)
+        && let Some(error) = word_left_out(directive)
+    {
+        return Some(error);
+    }
     let message = match named {
         Some(leaf) => format!("'{}({leaf}: ...)' is not allowed on '{name}'", clause.kind),
         None => format!("the clause '{}' is not allowed on '{name}'", clause.kind),
@@ -140,6 +145,24 @@ fn misplaced(directive: &Directive, clause: &Clause) -> Option<Diagnostic> {
     } else {
         error.note(format!("it belongs on {}", homes.join(", ")))
     })
+}
+
+/// These are clauses of `cancel`, and are read as such where they continue no construct's name.
+fn is_construct_word(clause: &&Clause) -> bool {
+    matches!(clause.kind, ClauseKind::For | ClauseKind::Parallel)
+}
+
+fn word_left_out(directive: &Directive) -> Option<Diagnostic> {
+    let first = directive.clauses.iter().find(is_construct_word)?;
+    let missing = match (directive.leaves.last()?, first.kind) {
+        (DirectiveKind::Target | DirectiveKind::Distribute, ClauseKind::For) => "parallel",
+        (DirectiveKind::Teams, ClauseKind::For) => "distribute parallel",
+        (DirectiveKind::Teams, ClauseKind::Parallel) => "distribute",
+        _ => return None,
+    };
+    let name = directive.name();
+    let message = format!("'{}' cannot follow '{name}' directly", first.kind);
+    Some(CLAUSE_NOT_ALLOWED.at(first.span, message).help(format!("put '{missing}' before it")))
 }
 
 fn conflict(earlier: &[Clause], clause: &Clause) -> Option<Diagnostic> {

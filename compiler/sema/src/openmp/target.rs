@@ -35,7 +35,7 @@ impl Checker<'_> {
             captures,
         };
         self.warn_of_bare_pointers(&maps, &kernel.captures, &body);
-        self.note_lost_writes(directive, &kernel.captures, &uses);
+        self.note_lost_writes(directive, &kernel.captures, &body, &uses);
         offload(directive, maps, Some(kernel), Some(body))
     }
 

@@ -60,11 +60,13 @@ impl Checker<'_> {
         &mut self,
         directive: &Directive,
         captures: &[Capture],
+        body: &Stmt,
         uses: &Uses,
     ) {
         let copies = captures.iter().filter(|capture| capture.reason == Reason::Scalar);
         self.openmp.lost_writes.extend(copies.filter_map(|Capture { item, .. }| {
-            let write = uses.variables.get(&item.variable)?.first_write?;
+            let write = uses.variables.get(&item.variable)?.first_write;
+            let write = write.or_else(|| write_to_temporary(item.variable, body))?;
             Some(LostWrite { item: item.clone(), write, region: directive.span })
         }));
     }
@@ -136,6 +138,16 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+/// A loop may keep a copy of the variable for each thread, which hides the write from its uses.
+fn write_to_temporary(variable: Variable, body: &Stmt) -> Option<Span> {
+    build::find(body, |node| {
+        let Some(Construct::Loop(nest)) = Construct::of(node) else { return None };
+        let copy =
+            nest.privates.iter().find(|it| it.is_optional && it.item.variable == variable)?;
+        Some(copy.item.span)
+    })
 }
 
 fn dereference_of(variable: Variable, body: &Stmt) -> Option<Span> {
