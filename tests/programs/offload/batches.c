@@ -32,6 +32,14 @@ static void nests(int *out, int *in, int rows, int columns) {
       out[row * columns + column] += in[row * columns + column + 1] + 1;
   EXPECT(2 * N, y[i] == (i < rows * columns ? i + 2 : 0));
 
+  // These rows are streams, each with an alignment of its own.
+  int last = 0;
+#pragma omp target teams distribute parallel for collapse(2) num_teams(1) thread_limit(64) map(x, y) lastprivate(last)
+  for (int row = 0; row < rows; row++)
+    for (int column = 1; column < columns; column++)
+      last = out[row * columns + column] = 3 * in[row * columns + column];
+  EXPECT(2 * N, y[i] == (i < rows * columns && i % columns ? 3 * i : 0) && last == 3 * (rows * columns - 1));
+
   // The counter ends at the top of its type.
   NEST for (int row = 0; row < rows; row++)
     for (int column = INT_MAX - columns; column < INT_MAX; column++)

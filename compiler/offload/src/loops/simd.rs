@@ -116,7 +116,8 @@ impl Spreader<'_> {
         {
             return refuse(op.span, "it changes a variable that is neither private nor reduced");
         }
-        let found = Streams::find(&builder.function, dimension, body, self.around);
+        let found =
+            Streams::find(&builder.function, std::slice::from_ref(dimension), body, self.around);
         if found.is_err() && self.only_reads(body) {
             return Ok(Operand::bool(true));
         }

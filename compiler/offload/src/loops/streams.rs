@@ -39,16 +39,18 @@ pub struct Streams<'a> {
     pub streams: Vec<Stream>,
     pub touches: Vec<Touch>,
     definitions: Definitions<'a>,
-    dimension: &'a Dimension,
+    pub dimension: &'a Dimension,
 }
 
 impl<'a> Streams<'a> {
+    /// Along the last of `dimensions`. The members that run it agree on the other counters.
     pub fn find(
         function: &Function,
-        dimension: &'a Dimension,
+        dimensions: &'a [Dimension],
         body: &'a Region,
         around: &Surroundings,
     ) -> Result<Self, Obstacle> {
+        let dimension = dimensions.last().expect("a loop has a dimension");
         let (touches, invariants) = touches::collect(function, dimension, body, around)?;
         let mut found =
             Streams { streams: vec![], touches, definitions: Definitions::of(body), dimension };
@@ -59,8 +61,8 @@ impl<'a> Streams<'a> {
         };
         let is_dense = |form: &Linear| form.stride != 0 && form.stride.abs() <= LARGEST_ELEMENT;
         // Each member works out from the addresses which iterations are its own, so all must have the same.
-        let is_common =
-            |form: &Linear| !form.terms.iter().any(|term| around.varies(dimension, term.0));
+        let agrees_on = around.agreement(dimensions, body);
+        let is_common = |form: &Linear| form.terms.iter().all(|term| agrees_on(term.0));
         let forms: Vec<_> = found
             .touches
             .iter()

@@ -46,6 +46,22 @@ impl<'a> Surroundings<'a> {
         self.varying.among_members(outermost, operand)
     }
 
+    /// Tells the invariants of `body` that are the same in members which have the same outer counters.
+    pub fn agreement(&self, dimensions: &[Dimension], body: &Region) -> impl Fn(Operand) -> bool {
+        let outer = &dimensions[..dimensions.len() - 1];
+        let mut agreed: FxHashSet<Operand> =
+            outer.iter().flat_map(|it| [it.index.into(), it.counter.into()]).collect();
+        let outermost = dimensions[0];
+        let agrees =
+            move |agreed: &FxHashSet<_>, it| agreed.contains(&it) || !self.varies(&outermost, it);
+        body.each_op(&mut |op| {
+            let mut follows = op.is_pure() && !matches!(op.kind, OpKind::Intrinsic(..));
+            op.each_operand(&mut |operand| follows &= agrees(&agreed, operand));
+            agreed.extend(op.result.filter(|_| follows).map(Operand::from));
+        });
+        move |operand| agrees(&agreed, operand)
+    }
+
     pub fn written_locals(&self, body: &Region) -> FxHashSet<Value> {
         self.summaries.region_usage(body, &self.pointers).locals(Use::WRITE).collect()
     }

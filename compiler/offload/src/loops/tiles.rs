@@ -3,8 +3,8 @@
 //! Within a tile the outer counters stand still, so their share of each address is computed once.
 //! Where rows are short or work is scarce, a tile is one iteration for one lane.
 
-use super::range::{Range, for_each_index, minimum, run_iteration, run_range};
-use super::{Surroundings, batch::Batch};
+use super::range::{Range, counter_at, minimum, run_range};
+use super::{Surroundings, widen};
 use crate::plan::Notes;
 use ompcc_ir::BinaryOp::*;
 use ompcc_ir::*;
@@ -13,8 +13,10 @@ use ompcc_ir::*;
 const SHORTEST_ROW: u64 = 3;
 /// With fewer iterations for each thread, setting up a tile does not pay.
 const FEWEST_ITERATIONS: u64 = 4;
-/// A tile's length in a long run, in warps. Longer ones would spread the grid over more than the cache holds.
-const LONG_TILE: u64 = 16;
+/// The bounds of a tile's length in a long run, in warps. Within them, each warp gets enough tiles to even out the work.
+const SHORT_TILE: u64 = 16;
+const LONG_TILE: u64 = 64;
+const TILES_FOR_A_WARP: u64 = 4;
 
 /// `share` is one thread's turns at the whole nest.
 pub fn run_in_tiles(
@@ -42,23 +44,32 @@ pub fn run_in_tiles(
     let tile = builder.nested(|builder| {
         let rest = builder.binary(Subtract, row.trip_count, counter.into());
         let length = minimum(builder, step, rest);
-        let end = builder.binary(Add, counter.into(), length);
-        let [begin, end] =
-            [counter.into(), end].map(|it| builder.resize(it, Sign::Unsigned, Type::I64));
-        let mut range =
-            Range { first: builder.binary(Add, begin, lane), end, stride: Operand::size(warp) };
-        if let Some(batch) = Batch::plan(&builder.function, nest, &body, around) {
-            range = batch.run(builder, range, notes);
-        }
-        for_each_index(builder, range, ty, |builder, index| {
-            run_iteration(builder, std::slice::from_ref(row), &[index], body)
-        });
+        let (stretch, body) = stretch_of_row(builder, row, counter.into(), length, body);
+        let end = builder.resize(length, Sign::Unsigned, Type::I64);
+        let nest = Loop { dimensions: [outer, &[stretch]].concat(), ..nest.clone() };
+        let turns = Range { first: lane, end, stride: Operand::size(warp) };
+        widen::run_share(builder, &nest, turns, body, around, notes);
     });
     builder.span = span;
     let [first, stride] = [share.first, share.stride]
         .map(|it| builder.binary(ShiftRightUnsigned, it, shape.lanes_log));
     let end = builder.binary(Multiply, shape.rows, shape.per_row);
     run_range(builder, &[outer, &[tiles]].concat(), Range { first, end, stride }, tile);
+}
+
+/// `length` iterations of `row`, as a loop of their own that counts from 0.
+fn stretch_of_row(
+    builder: &mut Builder,
+    row: &Dimension,
+    first: Operand,
+    length: Operand,
+    mut body: Region,
+) -> (Dimension, Region) {
+    let index = builder.function.new_value(builder.type_of(first));
+    let index_in_row =
+        Op::new(Some(row.index), OpKind::Binary(Add, first, index.into()), builder.span);
+    body.blocks[BlockId::ENTRY.index()].ops.insert(0, index_in_row);
+    (Dimension { index, start: counter_at(builder, row, first), trip_count: length, ..*row }, body)
 }
 
 /// All are `I64`s.
@@ -89,10 +100,13 @@ impl Shape {
             variable
         });
         builder.if_then(pays, |builder| {
-            let steps = steps_in_tile(builder, rows, row_length, share, warp);
+            let ty = builder.type_of(row.trip_count);
+            let wanted = tiles_in_row(builder, rows, share, warp);
+            let steps_in_row = divide_up(builder, row_length, Operand::size(warp), ty);
+            let steps = divide_up(builder, steps_in_row, wanted, ty);
             let tile = builder.binary(Multiply, steps, Operand::size(warp));
             let tile = minimum(builder, tile, row_length);
-            let count = divide_up(builder, row_length, tile);
+            let count = divide_up(builder, row_length, tile, ty);
             builder.store(length, tile);
             builder.store(per_row, count);
         });
@@ -117,29 +131,31 @@ fn tiles_pay(builder: &mut Builder, row_length: Operand, share: Range, warp: u64
     builder.binary(And, both, whole_warps)
 }
 
-/// Cuts a row into equal tiles: at most one for each warp, unless that would make them long.
-fn steps_in_tile(
-    builder: &mut Builder,
-    rows: Operand,
-    row_length: Operand,
-    share: Range,
-    warp: u64,
-) -> Operand {
+/// Enough for one tile for each warp, unless that would make them long.
+fn tiles_in_row(builder: &mut Builder, rows: Operand, share: Range, warp: u64) -> Operand {
     let warps = builder.binary(DivideUnsigned, share.stride, Operand::size(warp));
-    let long_tiles = builder.binary(DivideUnsigned, share.end, Operand::size(LONG_TILE * warp));
+    let [most, fewest] = [SHORT_TILE, LONG_TILE]
+        .map(|length| builder.binary(DivideUnsigned, share.end, Operand::size(length * warp)));
+    let even = builder.binary(Multiply, warps, Operand::size(TILES_FOR_A_WARP));
+    let even = minimum(builder, even, most);
+    let in_long_run = maximum(builder, even, fewest);
     let two_rounds = builder.binary(Add, warps, warps);
-    let is_long_run = builder.compare(Comparison::LessUnsigned, two_rounds, long_tiles);
-    let wanted = builder.select(is_long_run, long_tiles, warps);
-    let is_scarce = builder.compare(Comparison::LessUnsigned, wanted, rows);
-    let wanted = builder.select(is_scarce, rows, wanted);
-    let per_row = builder.binary(DivideUnsigned, wanted, rows);
-    let steps_in_row = divide_up(builder, row_length, Operand::size(warp));
-    divide_up(builder, steps_in_row, per_row)
+    let is_long_run = builder.compare(Comparison::LessUnsigned, two_rounds, most);
+    let wanted = builder.select(is_long_run, in_long_run, warps);
+    let wanted = maximum(builder, wanted, rows);
+    builder.binary(DivideUnsigned, wanted, rows)
 }
 
-/// `number` is not 0.
-fn divide_up(builder: &mut Builder, number: Operand, divisor: Operand) -> Operand {
-    let below = builder.binary(Subtract, number, Operand::size(1));
+fn maximum(builder: &mut Builder, a: Operand, b: Operand) -> Operand {
+    let is_less = builder.compare(Comparison::LessUnsigned, a, b);
+    builder.select(is_less, b, a)
+}
+
+/// `number` is not 0. Both fit `ty`, in which dividing is quicker.
+fn divide_up(builder: &mut Builder, number: Operand, divisor: Operand, ty: Type) -> Operand {
+    let [number, divisor] = [number, divisor].map(|it| builder.resize(it, Sign::Unsigned, ty));
+    let below = builder.binary(Subtract, number, Operand::int(ty, 1));
     let quotient = builder.binary(DivideUnsigned, below, divisor);
-    builder.binary(Add, quotient, Operand::size(1))
+    let quotient = builder.binary(Add, quotient, Operand::int(ty, 1));
+    builder.resize(quotient, Sign::Unsigned, Type::I64)
 }

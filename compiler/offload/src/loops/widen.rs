@@ -27,7 +27,7 @@ const MOST_OPERATIONS: u64 = 640;
 const MOST_BYTES: u64 = 192;
 const BYTE_SUM_OPERATIONS: usize = 7;
 
-/// For a loop of one dimension. Returns how many iterations a thread takes at a time.
+/// Runs the last dimension of `nest`, with any others standing still. Returns how many iterations a thread takes at a time.
 pub fn run_share(
     builder: &mut Builder,
     nest: &Loop,
@@ -37,7 +37,7 @@ pub fn run_share(
     notes: &mut Notes,
 ) -> u32 {
     let span = builder.span;
-    let widening = Widening::plan(&builder.function, nest, &nest.dimensions[0], &body, around);
+    let widening = Widening::plan(&builder.function, nest, &body, around);
     let (mut rest, mut per_step, is_widened) = (share, 1, matches!(widening, Ok(Some(_))));
     match widening {
         // Only an innermost loop is expected to be widened.
@@ -63,7 +63,7 @@ pub fn run_share(
     if !is_widened && let Some(batch) = Batch::plan(&builder.function, nest, &body, around) {
         rest = batch.run(builder, share, notes);
     }
-    run_range(builder, &nest.dimensions, rest, body);
+    run_range(builder, &nest.dimensions[nest.dimensions.len() - 1..], rest, body);
     per_step as u32
 }
 
@@ -84,19 +84,18 @@ struct Widening<'a> {
 impl<'a> Widening<'a> {
     fn plan(
         function: &Function,
-        nest: &Loop,
-        dimension: &'a Dimension,
+        nest: &'a Loop,
         body: &'a Region,
         around: &'a Surroundings,
     ) -> Result<Option<Self>, Obstacle> {
-        let found = Streams::find(function, dimension, body, around)?;
+        let found = Streams::find(function, &nest.dimensions, body, around)?;
         let fills_an_access = |stream: &Stream| WIDE / stream.stride.isolate_lowest_one().min(WIDE);
         let Some(group) = found.streams.iter().map(fills_an_access).max() else { return Ok(None) };
         if around.is_checked && may_hide_a_race(&found) {
             return Ok(None);
         }
         let mut widening = Widening {
-            dimension,
+            dimension: found.dimension,
             body,
             around,
             apart: pairs_to_keep_apart(&found)?,
@@ -104,7 +103,7 @@ impl<'a> Widening<'a> {
             found,
             group,
             groups_per_step: 1,
-            is_grid_wide: nest.teams.is_some(),
+            is_grid_wide: nest.teams.is_some() && nest.dimensions.len() == 1,
         };
         if widening.group_operations() > MOST_OPERATIONS
             || widening.group_bytes(|_| true) > MOST_BYTES
