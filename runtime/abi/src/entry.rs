@@ -131,7 +131,7 @@ pub mod map_flags {
     pub const CLOSE: u32 = 1 << 5;
     /// No clause names the item, so it is enough that a part of it is present.
     pub const IMPLICIT: u32 = 1 << 6;
-    /// The item is a structure's pointer member, named only as the base of another item. It gets
+    /// The item is a member or element that is named only as another item's base pointer. It gets
     /// storage when it is mapped along with other members.
     pub const BASE_POINTER: u32 = 1 << 7;
     /// `self`: the device must use the host's own storage.

@@ -85,6 +85,30 @@ static void copies_leave_attached_pointers_alone(void) {
   CHECK(v.values == values);
 }
 
+static void a_pointer_is_plain_data_once_its_pointee_is_gone(void) {
+  double values[2] = {0}, *seen;
+  Vector v = {'a', 0, values, 0};
+#pragma omp target data map(to : v)
+  {
+#pragma omp target data map(v.values[0 : 2])
+    v.length = 2;
+#pragma omp target update from(v)
+    CHECK(v.values == values);
+    v.values = NULL;
+#pragma omp target update to(v)
+#pragma omp target map(from : seen)
+    seen = v.values;
+  }
+  CHECK(seen == NULL);
+}
+
+static void an_element_pointer_needs_no_clause_of_its_own(void) {
+  int first[2] = {0}, second[2] = {0}, **rows = (int *[]){first, second};
+#pragma omp target map((*rows)[0 : 2], rows[1][1 : 1])
+  (*rows)[0] = 1, rows[1][1] = 2;
+  CHECK(first[0] == 1 && second[1] == 2 && rows[0] == first && !is_present(rows));
+}
+
 static void iterators_map_ragged_rows(void) {
   int *rows[4];
   for (int i = 0; i < 4; i++)
@@ -125,6 +149,8 @@ int main(void) {
   other_structures_and_pointees_have_their_own_counts();
   a_member_pointer_needs_no_clause_of_its_own();
   copies_leave_attached_pointers_alone();
+  a_pointer_is_plain_data_once_its_pointee_is_gone();
+  an_element_pointer_needs_no_clause_of_its_own();
   iterators_map_ragged_rows();
   mappers_reach_every_element();
   puts("ok");

@@ -14,7 +14,8 @@ struct Place {
     /// An lvalue, unless the locator starts with a computed pointer.
     value: String,
     is_lvalue: bool,
-    is_member: bool,
+    /// Whether it is a member or an element, and not a variable of its own.
+    is_part: bool,
     /// The start of the outermost array or structure that holds it.
     base: String,
     /// The address of the pointer that leads to `base`, or 0.
@@ -89,7 +90,7 @@ impl<'a> Rewriter<'a> {
         };
         let mut calls = String::new();
         if step.is_through_pointer() {
-            if place.is_member && !item.is_update() {
+            if place.is_part && !item.is_update() {
                 let flags = BASE_POINTER | item.flags & (DELETE | CLOSE);
                 calls += &item.call(flags, &place, "sizeof(void *)");
             }
@@ -227,17 +228,17 @@ impl<'a> Rewriter<'a> {
 impl Place {
     fn of(value: String, is_lvalue: bool) -> Place {
         let base = format!("&{value}");
-        Place { value, is_lvalue, is_member: false, base, pointer: "0".into(), structure: None }
+        Place { value, is_lvalue, is_part: false, base, pointer: "0".into(), structure: None }
     }
 
     fn member(self, name: Symbol) -> Place {
         let structure = self.structure.or_else(|| Some(format!("&{}", self.value)));
-        Place { value: format!("{}.{name}", self.value), is_member: true, structure, ..self }
+        Place { value: format!("{}.{name}", self.value), is_part: true, structure, ..self }
     }
 
     fn element(&self, index: &str) -> Place {
         let value = format!("{}[{index}]", self.value);
-        Place { value, is_lvalue: true, is_member: false, ..self.clone() }
+        Place { value, is_lvalue: true, is_part: true, ..self.clone() }
     }
 }
 

@@ -192,8 +192,9 @@ impl<'q, 'd> Environment<'q, 'd> {
             let Some(pointee) = self.entries_of(item).next() else { continue };
             let (at, value) = (holder.block.translate(pointer), pointee.block.translate(item.base));
             let is_new = pointee.lifetime == Lifetime::Counted(1) && !item.host.is_empty();
+            let pointee = Arc::downgrade(&pointee.block);
             // Device code may have changed the copy since it was last attached to the same address.
-            if self.table.attach(pointer, value) || is_new {
+            if self.table.attach(pointer, value, pointee) || is_new {
                 changed.insert(pointer, (item.name, at, value));
             }
         }
@@ -202,6 +203,7 @@ impl<'q, 'd> Environment<'q, 'd> {
 
     /// An attached pointer keeps its value on each side, whatever is copied over it.
     fn copy_to_device(&mut self, Part { name, host, device }: Part) -> Result<()> {
+        self.table.detach_dangling(host.range());
         let mut attached = self.table.attached_in(host.range()).peekable();
         if attached.peek().is_none() {
             return self.queue.write(name, device, host.bytes());

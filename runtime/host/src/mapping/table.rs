@@ -4,7 +4,7 @@ use crate::device::{Allocation, Origin};
 use crate::host_memory::{HostBytes, contains};
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 pub const POINTER_BYTES: usize = size_of::<usize>();
 
@@ -12,10 +12,16 @@ pub const POINTER_BYTES: usize = size_of::<usize>();
 pub struct Table {
     /// By first host address. No two overlap.
     entries: BTreeMap<usize, Entry>,
-    /// The device's value of each attached pointer, by the pointer's host address.
-    attached: BTreeMap<usize, u64>,
+    /// By the pointer's host address.
+    attached: BTreeMap<usize, Attachment>,
     /// The `declare target` variables, by host address. One with `link` has no entry until mapped.
     variables: BTreeMap<usize, Variable>,
+}
+
+/// A pointer whose copy on the device points to mapped storage, or did.
+struct Attachment {
+    value: u64,
+    pointee: Weak<Block>,
 }
 
 #[derive(Clone)]
@@ -32,7 +38,7 @@ pub struct Entry {
     pub lifetime: Lifetime,
     /// Where the array or structure that holds the item starts.
     pub base: usize,
-    /// Whether this is a pointer member that no clause has mapped in its own right.
+    /// Whether this is a base pointer that no clause has mapped in its own right.
     pub is_only_base_pointer: bool,
     /// The first addresses of the members of its structure that one construct mapped. Their counts
     /// rise and fall as one (OpenMP 5.2, section 5.8.3).
@@ -155,14 +161,21 @@ impl Table {
     }
 
     /// Records a pointer's value on the device, and says whether that is news.
-    pub fn attach(&mut self, pointer: usize, value: u64) -> bool {
-        self.attached.insert(pointer, value) != Some(value)
+    pub fn attach(&mut self, pointer: usize, value: u64, pointee: Weak<Block>) -> bool {
+        let earlier = self.attached.insert(pointer, Attachment { value, pointee });
+        earlier.is_none_or(|earlier| earlier.value != value)
+    }
+
+    /// Makes plain data again of the pointers in `range` whose pointees have left the device.
+    pub fn detach_dangling(&mut self, range: Range<usize>) {
+        let starts = range.start..range.end.saturating_sub(POINTER_BYTES - 1).max(range.start);
+        self.attached.extract_if(starts, |_, it| it.pointee.strong_count() == 0).for_each(drop);
     }
 
     /// The attached pointers that lie wholly in `range`, with their values on the device.
     pub fn attached_in(&self, range: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
         let end = range.end;
-        let pointers = self.attached.range(range).map(|(pointer, value)| (*pointer, *value));
+        let pointers = self.attached.range(range).map(|(pointer, it)| (*pointer, it.value));
         pointers.filter(move |(pointer, _)| pointer + POINTER_BYTES <= end)
     }
 }
