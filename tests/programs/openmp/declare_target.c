@@ -31,6 +31,11 @@ static void private_copies_are_ordinary_variables(void) {
 #pragma omp target map(from : seen)
   seen = resident + resident_row[0];
   EXPECT(seen, 3);
+#pragma omp parallel for num_threads(1)
+  for (resident = 7; resident < 8; resident++)
+#pragma omp target map(from : seen)
+    seen = resident;
+  EXPECT(seen, 7);
 }
 
 int main(void) {

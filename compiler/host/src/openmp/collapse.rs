@@ -3,10 +3,10 @@
 //! so the host version of a target region stops at the first loop that depends on an outer one.
 
 use crate::rewriter::Rewriter;
-use crate::tree::{argument, lists, mentions, name_of};
+use crate::tree::{argument, lists, mentions};
 use ompcc_source::Symbol;
 use ompcc_syntax::ast::{
-    ClauseKind, Directive, DirectiveKind, Expr, ExprKind, For, Node, Stmt, StmtKind,
+    ClauseKind, Directive, DirectiveKind, ExprKind, For, Node, Stmt, StmtKind,
 };
 
 impl Rewriter<'_> {
@@ -39,7 +39,7 @@ impl Rewriter<'_> {
                 .iter()
                 .any(|it| lists(directive, *it, *name))
         };
-        let variables = loops[depth..].iter().filter_map(|(inner, _)| assigned_variable(inner));
+        let variables = loops[depth..].iter().filter_map(|(inner, _)| inner.assigned_variable());
         let private =
             variables.filter(|name| !is_listed(name)).map(|name| format!(" private({name})"));
         let written = self.operand(written.tokens);
@@ -67,15 +67,7 @@ fn depends_on(inner: &For, outer: &For) -> bool {
         StmtKind::Declaration(it) => Some(it.declarators.first()?.declarator.name?.symbol),
         _ => None,
     };
-    let Some(counter) = assigned_variable(outer).or_else(declared) else { return false };
+    let Some(counter) = outer.assigned_variable().or_else(declared) else { return false };
     let mut bounds = inner.condition.iter().map(Node::Expr).chain([Node::Stmt(&inner.init)]);
     bounds.any(|bound| mentions(bound, counter))
-}
-
-/// The variable of a loop that does not declare its own.
-fn assigned_variable(it: &For) -> Option<Symbol> {
-    match &it.init.kind {
-        StmtKind::Expr(Expr { kind: ExprKind::Assign { target, .. }, .. }) => name_of(target),
-        _ => None,
-    }
 }

@@ -119,7 +119,7 @@ impl Checker<'_> {
             Variable::Local(id) => {
                 (matches!(&self.local(id).storage, Storage::Static(it) if it.is_block_shared), None)
             }
-            Variable::Global(_) if self.openmp.is_private_on_host(item.variable) => (false, None),
+            Variable::Global(_) if self.openmp.is_private_on_host(item) => (false, None),
             Variable::Global(name) => (
                 self.file.global(name).is_some_and(|global| global.attributes.is_block_shared),
                 self.file

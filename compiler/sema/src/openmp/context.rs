@@ -3,7 +3,7 @@
 use super::declarations::Definition;
 use super::scan::Separator;
 use super::warnings::LostWrite;
-use super::{Capture, LaunchClause, ReductionItem, Site, build, clauses};
+use super::{Capture, Item, LaunchClause, ReductionItem, Site, build, clauses};
 use crate::check::Checker;
 use crate::hir::{Stmt, Variable};
 use crate::types::Type;
@@ -44,6 +44,8 @@ pub(super) struct Enclosing {
     pub directive: Directive,
     /// The variables that its clauses name.
     pub listed: Vec<(Variable, ClauseKind)>,
+    /// The counters that its loops assign and do not declare.
+    counters: Vec<Symbol>,
     /// The locals from this number on are declared inside.
     first_local: u32,
     /// Where its statement starts, if that is a single directive in any number of braces.
@@ -56,15 +58,19 @@ impl State {
     }
 
     /// Whether a directive around any `target` gives the name to a private copy.
-    pub(super) fn is_private_on_host(&self, variable: Variable) -> bool {
+    pub(super) fn is_private_on_host(&self, item: &Item) -> bool {
         use ClauseKind::{Firstprivate, Lastprivate, Linear, Private, Reduction};
         let mut on_host =
             self.enclosing.iter().take_while(|it| !it.directive.has_leaf(DirectiveKind::Target));
-        on_host.any(|it| {
-            matches!(
-                it.clause_for(variable),
-                Some(Private | Firstprivate | Lastprivate | Linear | Reduction)
-            )
+        on_host.any(|it| match it.clause_for(item.variable) {
+            Some(kind) => matches!(kind, Private | Firstprivate | Lastprivate | Linear | Reduction),
+            None => {
+                it.counters.contains(&item.name)
+                    || matches!(
+                        it.default_sharing(&item.ty),
+                        Some(Keyword::Private | Keyword::Firstprivate)
+                    )
+            }
         })
     }
 
@@ -108,6 +114,7 @@ impl Checker<'_> {
         self.openmp.enclosing.push(Enclosing {
             directive: site.directive.clone(),
             listed,
+            counters: assigned_counters(site),
             first_local: self.locals.len() as u32,
             sole_directive: site.body.and_then(sole_directive),
         });
@@ -124,6 +131,16 @@ impl Checker<'_> {
             if is_structured { checker.structured_block(body, false) } else { checker.stmt(body) }
         })
     }
+}
+
+fn assigned_counters(Site { directive, body }: Site) -> Vec<Symbol> {
+    let depth = match directive.clause(ClauseKind::Collapse).and_then(|it| it.arguments.first()) {
+        Some(ast::Expr { kind: ast::ExprKind::Integer(depth), .. }) => depth.value as usize,
+        _ => directive.leaves.last().is_some_and(|leaf| leaf.takes_loop()).into(),
+    };
+    let nest =
+        std::iter::successors(body.and_then(ast::Stmt::first_loop), |it| it.body.first_loop());
+    nest.take(depth).filter_map(ast::For::assigned_variable).collect()
 }
 
 fn sole_directive(stmt: &ast::Stmt) -> Option<Span> {

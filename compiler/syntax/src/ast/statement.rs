@@ -1,7 +1,9 @@
 //! Statements.
 
-use super::{Declaration, Directive, Expr, FunctionDefinition, Name, StaticAssert, TokenRange};
-use ompcc_source::Span;
+use super::{
+    Declaration, Directive, Expr, ExprKind, FunctionDefinition, Name, StaticAssert, TokenRange,
+};
+use ompcc_source::{Span, Symbol};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Stmt {
@@ -79,4 +81,29 @@ pub enum Label {
         last: Option<Box<Expr>>,
     },
     Default,
+}
+
+impl Stmt {
+    /// The `for` loop that the statement is, or the first that its blocks hold.
+    pub fn first_loop(&self) -> Option<&For> {
+        match &self.kind {
+            StmtKind::For(it) => Some(it),
+            StmtKind::Block(stmts) => stmts.iter().find_map(Stmt::first_loop),
+            _ => None,
+        }
+    }
+}
+
+impl For {
+    /// The variable of a loop that does not declare its own.
+    pub fn assigned_variable(&self) -> Option<Symbol> {
+        match &self.init.kind {
+            StmtKind::Expr(Expr { kind: ExprKind::Assign { target, .. }, .. })
+                if let ExprKind::Name(name) = target.kind =>
+            {
+                Some(name)
+            }
+            _ => None,
+        }
+    }
 }
