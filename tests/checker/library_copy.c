@@ -5,7 +5,7 @@ int main(void) {
 #pragma omp target
   {
     int half[4];
-    memcpy(half, values, count * sizeof *values); // finding: write outside 'half'; 32 bytes from byte 0 of 16
+    memcpy(half, values, count * sizeof *values); // finding: write outside 'half'; at byte 0, and runs past the end of the 16 bytes
     values[0] = half[1];
   }
 }

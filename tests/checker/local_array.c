@@ -1,6 +1,6 @@
 static void fill(float *out, int count) {
   while (count--)
-    *out++ = count; // finding: write of 'out' outside 'window'; from byte 16 of 16; thread 5
+    *out++ = count; // finding: write of 'out' outside 'window'; just past the end of the 16 bytes; thread 5
 }
 
 int main(void) {

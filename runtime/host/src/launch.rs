@@ -13,6 +13,8 @@ use ompcc_abi::launch::{Grid, Request, plan};
 use ompcc_abi::manifest;
 use ompcc_provider::Launch;
 
+const CHECKER_HINT: &str = "'ompcc run --check' says more";
+
 /// Suits any scalar, and keeps reduced variables on cache lines of their own.
 const PINNED_ALIGNMENT: usize = 64;
 
@@ -139,7 +141,7 @@ impl Construct {
         if let Some(checker) = self.device.checker() {
             checker.report(outcome.as_ref().err().map(String::as_str));
         }
-        outcome.map_err(|cause| format!("the target region failed: {cause}"))
+        outcome.map_err(|cause| format!("the target region failed: {cause}; {CHECKER_HINT}"))
     }
 
     /// A clause overrides the setting that it stands for, but no team exceeds the device's limit.

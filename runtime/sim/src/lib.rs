@@ -1,7 +1,8 @@
 //! A GPU in software: PTX text and launches go in; memory contents, counters and faults come out.
 //!
 //! `ptx` reads the text, `decode` turns it into a `program` of steps, and `machine` runs those a
-//! warp at a time over `memory`, watched by `check` if that is on. Nothing here knows LLVM or reads the environment.
+//! warp at a time over `memory`, watched by `check` if that is on. Nothing here knows LLVM or
+//! reads the environment.
 
 mod check;
 mod counters;

@@ -67,7 +67,10 @@ impl Clock {
         let children = std::array::from_fn(|it| {
             self.child(it, depth).union(other.child(it, depth), depth + 1)
         });
-        let is_unchanged = |clock: &&Self| matches!(clock.0.as_deref(), Some(Node::Branch(own)) if own.iter().zip(&children).all(|(a, b)| a.is(b)));
+        let is_unchanged = |clock: &&Self| match clock.0.as_deref() {
+            Some(Node::Branch(own)) => own.iter().zip(&children).all(|(a, b)| a.is(b)),
+            Some(Node::Leaf { .. }) | None => false,
+        };
         [other, self]
             .into_iter()
             .find(is_unchanged)

@@ -115,7 +115,7 @@ impl Executor<'_> {
         let mut known: Option<Object> = None;
         for lane in lanes::each(self.lanes.mask) {
             let (base, address, bytes) = (bases[lane], mark.starts[lane], mark.sizes[lane]);
-            let violated = if Window::of(base) == Window::Local {
+            let owner = if Window::of(base) == Window::Local {
                 let window = self.local_window(lane);
                 let still_owns = |(object, lanes): &(Object, Mask)| {
                     lanes >> lane & 1 == 1 && object.owns(base.wrapping_sub(window))
@@ -131,17 +131,9 @@ impl Executor<'_> {
                 known = self.owner(launch, base, address, bytes);
                 known
             };
-            if let Some(object) =
-                violated.filter(|object| bytes > 0 && !object.holds(address, bytes))
-            {
-                return Err(self.out_of_bounds(
-                    lane,
-                    writes,
-                    mark.names[lane],
-                    object,
-                    address.wrapping_sub(object.start),
-                    bytes,
-                ));
+            if let Some(object) = owner.filter(|it| bytes > 0 && !it.holds(address, bytes)) {
+                let (name, offset) = (mark.names[lane], address.wrapping_sub(object.start));
+                return Err(self.out_of_bounds(lane, writes, name, object, offset));
             }
         }
         Ok(())
@@ -177,7 +169,7 @@ impl Executor<'_> {
         for lane in lanes::each(self.lanes.mask) {
             let member = Object { start: 0, bytes: limits[lane], margin: 0, name: names[lane] };
             if !member.holds(offsets[lane], sizes[lane]) {
-                return Err(self.outside_member(lane, member, offsets[lane], sizes[lane]));
+                return Err(self.outside_member(lane, member, offsets[lane]));
             }
         }
         Ok(())

@@ -146,42 +146,26 @@ impl Executor<'_> {
         writes: bool,
     ) -> Box<Fault> {
         let lane = (fault.thread - self.warp.first_thread) as usize;
-        let (address, mark) = (
-            self.warp.check.addresses[lane],
-            &self.warp.check.marks[if writes { WRITE } else { READ }],
-        );
-        let (name, action) =
-            (mark.name_of(lane, address).and_then(|name| self.text(name)), action(writes));
-        let nearest =
-            nearest_mapping(launch, address).filter(|_| fault.kind == FaultKind::OutOfRange);
-        if let Some((start, mapping)) = nearest {
+        let address = self.warp.check.addresses[lane];
+        let mark = &self.warp.check.marks[if writes { WRITE } else { READ }];
+        let text = mark.name_of(lane, address).unwrap_or(0);
+        let (name, action) = (self.text(text), action(writes));
+        if fault.kind == FaultKind::OutOfRange
+            && let Some((start, mapping)) = nearest_mapping(launch, address)
+        {
             let Mapping { name: section, bytes, .. } = mapping;
             let subject = name.map_or(String::new(), |name| format!(" of '{name}'"));
             fault.message = format!("{action}{subject} outside the mapped section '{section}'");
-            fault.notes.push(format!(
-                "it is at byte {} of the section's {bytes}",
-                address.wrapping_sub(start) as i64
-            ));
+            fault.notes.push(overrun(address.wrapping_sub(start), *bytes));
             fault.notes.push(mapping.to_string());
         } else if let Some((name, memory)) = name.as_ref().zip(self.grid.memory.find(address))
             && address.wrapping_sub(memory.start) >= memory.bytes
         {
             fault.message = format!("{action} outside '{name}'");
-            let offset = address.wrapping_sub(memory.start) as i64;
-            fault.notes.push(format!("it is at byte {offset} of {}", memory.bytes));
+            fault.notes.push(overrun(address.wrapping_sub(memory.start), memory.bytes));
         } else if let Some(name) = name {
-            let pointer = self
-                .line_of(mark.name_of(lane, address).unwrap_or(0), 1)
-                .unwrap_or_else(|| name.clone());
-            fault.message = match fault.kind {
-                FaultKind::HostPointer => {
-                    format!("'{pointer}' is a host pointer, which means nothing on the device")
-                }
-                _ => format!("'{name}': {}", fault.message),
-            };
-            let remedy =
-                format!("map what it points to, as in map({}[0:n])", pointer.replace("[]", "[i]"));
-            fault.notes.extend(Memory::is_host_pointer(address).then_some(remedy));
+            let pointer = self.line_of(text, 1).unwrap_or_else(|| name.clone());
+            name_pointer(&mut fault, &name, &pointer, address);
         }
         fault
     }
@@ -193,7 +177,6 @@ impl Executor<'_> {
         name: u64,
         object: Object,
         offset: u64,
-        bytes: u64,
     ) -> Box<Fault> {
         let unnamed = match Window::of(object.start) {
             Window::Global => "a block from malloc",
@@ -203,39 +186,17 @@ impl Executor<'_> {
         let subject = self.text(object.name).map_or(unnamed.into(), |name| format!("'{name}'"));
         let name = self.text(name).filter(|name| Some(name) != self.text(object.name).as_ref());
         let through = name.map_or(String::new(), |name| format!(" of '{name}'"));
-        self.outside(
-            lane,
-            format!("{}{through} outside {subject}", action(writes)),
-            object,
-            offset,
-            bytes,
-        )
+        self.outside(lane, format!("{}{through} outside {subject}", action(writes)), object, offset)
     }
 
-    pub fn outside_member(
-        &self,
-        lane: usize,
-        member: Object,
-        offset: u64,
-        bytes: u64,
-    ) -> Box<Fault> {
+    pub fn outside_member(&self, lane: usize, member: Object, offset: u64) -> Box<Fault> {
         let name = self.text(member.name).unwrap_or_default();
-        self.outside(lane, format!("access outside the member '{name}'"), member, offset, bytes)
+        self.outside(lane, format!("access outside the member '{name}'"), member, offset)
     }
 
-    fn outside(
-        &self,
-        lane: usize,
-        message: String,
-        object: Object,
-        offset: u64,
-        bytes: u64,
-    ) -> Box<Fault> {
+    fn outside(&self, lane: usize, message: String, object: Object, offset: u64) -> Box<Fault> {
         let mut fault = self.fault(FaultKind::OutOfRange, 1 << lane, message);
-        fault.notes.push(format!(
-            "it takes {bytes} bytes from byte {} of {}",
-            offset as i64, object.bytes
-        ));
+        fault.notes.push(overrun(offset, object.bytes));
         fault
     }
 
@@ -301,6 +262,34 @@ impl BlockState {
         fault.notes.extend(rest.iter().filter(|it| it.team == first.team).map(describe));
         fault
     }
+}
+
+/// For an access of `name`, through `pointer`, that is near no memory of the device.
+fn name_pointer(fault: &mut Fault, name: &str, pointer: &str, address: u64) {
+    fault.message = match fault.kind {
+        FaultKind::HostPointer => {
+            format!("'{pointer}' is a host pointer, which means nothing on the device")
+        }
+        _ => format!("'{name}': {}", fault.message),
+    };
+    if Memory::is_host_pointer(address) {
+        let base = pointer.replace("[]", "[i]");
+        fault.notes.push(format!("map what it points to, as in map({base}[0:n])"));
+    }
+}
+
+/// Where an access is that does not fit in something of `size` bytes. Its `offset` may have wrapped.
+fn overrun(offset: u64, size: u64) -> String {
+    let bytes = |count: u64| format!("{count} byte{}", if count == 1 { "" } else { "s" });
+    let position = match offset.checked_sub(size) {
+        None => format!("at byte {offset}, and runs past the end"),
+        Some(0) => "just past the end".into(),
+        Some(_) if offset.cast_signed() < 0 => {
+            format!("{} before the start", bytes(offset.wrapping_neg()))
+        }
+        Some(distance) => format!("{} past the end", bytes(distance)),
+    };
+    format!("it is {position} of the {}", bytes(size))
 }
 
 fn place(program: &Program, pc: Pc) -> String {

@@ -1,7 +1,8 @@
 //! Functions that a module calls but does not define.
 //!
-//! These are the CUDA driver's system calls, the checker's markers and, in code retargeted from AMDGCN, the `llvm.amdgcn`
-//! intrinsics, each under its own name with `__` for `llvm.` and `_` for every other dot.
+//! These are the CUDA driver's system calls, the checker's markers and, in code retargeted from
+//! AMDGCN, the `llvm.amdgcn` intrinsics, each under its own name with `__` for `llvm.` and `_` for
+//! every other dot.
 
 use super::float::{self, through_double};
 use super::function::Decoder;

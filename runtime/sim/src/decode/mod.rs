@@ -98,8 +98,14 @@ impl<'a> Linker<'a> {
             user_files.insert(*number, program.files.len() as u32);
             program.files.push(name.trim_prefix("./").to_owned());
         }
-        let (symbols, constants, calls, address_taken) = Default::default();
-        Ok(Self { program, symbols, constants, user_files, calls, address_taken })
+        Ok(Self {
+            program,
+            symbols: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            user_files,
+            calls: Vec::new(),
+            address_taken: Vec::new(),
+        })
     }
 
     /// Numbers the functions that have a body, and those that only have a declaration.

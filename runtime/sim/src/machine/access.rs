@@ -19,14 +19,10 @@ impl Executor<'_> {
         let places = self.locate_all(access, step.sources[0], false)?;
         self.workspace.counters.global_loads += u64::from(places.kinds & GLOBAL != 0);
         let (lanes, element) = (self.lanes, access.element);
+        let whole = Part { places, lanes, scattered: &self.workspace.pointers, offset: 0 };
         for (index, &result) in (0..).zip(&step.results) {
             let row = self.warp.registers.row_mut(self.frame.start, result);
-            let part = Part {
-                places,
-                lanes,
-                scattered: &self.workspace.pointers,
-                offset: index * element.bytes(),
-            };
+            let part = Part { offset: index * element.bytes(), ..whole };
             match element.bits {
                 32 => part.read(row, 4),
                 64 => part.read(row, 8),
@@ -47,14 +43,10 @@ impl Executor<'_> {
         let (lanes, element) = (self.lanes, access.element);
         // A loop that waits may well store the same value again and again.
         let is_news = self.path.suspicion == 0 || self.changes_memory(access, step, places);
+        let whole = Part { places, lanes, scattered: &self.workspace.pointers, offset: 0 };
         for (index, &source) in (0..).zip(&step.sources[1..]) {
             let row = self.row(source);
-            let part = Part {
-                places,
-                lanes,
-                scattered: &self.workspace.pointers,
-                offset: index * element.bytes(),
-            };
+            let part = Part { offset: index * element.bytes(), ..whole };
             match element.bits {
                 32 => part.write(row, 4),
                 64 => part.write(row, 8),

@@ -312,8 +312,13 @@ fn compute(
 
 impl Default for Workspace {
     fn default() -> Self {
-        let (values, pointers) = ([0; MAX_LANES], [Pointer::default(); MAX_LANES]);
-        let (counters, has_progressed, polls, exchanged) = Default::default();
-        Self { counters, has_progressed, polls, values, pointers, exchanged }
+        Self {
+            counters: Counters::default(),
+            has_progressed: false,
+            polls: 0,
+            values: [0; MAX_LANES],
+            pointers: [Pointer::default(); MAX_LANES],
+            exchanged: Outputs::default(),
+        }
     }
 }

@@ -103,7 +103,6 @@ impl<'a> Schedule<'a> {
         while !are_coprime(step, blocks) {
             step -= 1;
         }
-        let (started, finished, activity, busy_workers, has_faulted) = Default::default();
         let (step, first) =
             if grid.starts_blocks_in_order { (1, 0) } else { (step, random.u64(..blocks)) };
         Self {
@@ -111,11 +110,11 @@ impl<'a> Schedule<'a> {
             spare_blocks,
             step,
             first,
-            started,
-            finished,
-            activity,
-            busy_workers,
-            has_faulted,
+            started: AtomicU64::new(0),
+            finished: AtomicU64::new(0),
+            activity: AtomicU64::new(0),
+            busy_workers: AtomicUsize::new(0),
+            has_faulted: AtomicBool::new(false),
         }
     }
 

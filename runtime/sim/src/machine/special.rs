@@ -47,6 +47,11 @@ impl Executor<'_> {
             }
             Special::SharedWindow => (self.shared_window(), 0),
         };
+        self.write_series(result, first, step);
+    }
+
+    /// Lane `n` gets `first + n * step`.
+    fn write_series(&mut self, result: Row, first: u64, step: u64) {
         let row = self.warp.registers.row_mut(self.frame.start, result);
         if self.lanes.is_dense {
             let mut value = first.wrapping_add(step * self.lanes.first as u64);

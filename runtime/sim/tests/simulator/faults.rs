@@ -1,5 +1,7 @@
 //! What a GPU may refuse, the simulator must refuse.
 
+use std::assert_matches;
+
 use ompcc_sim::{Config, Device, Error, FaultKind, Launch, Location};
 
 use crate::support::{WORDS, device, fault, module, run, run_on};
@@ -124,7 +126,7 @@ fn waiting_for_a_flag_that_no_one_sets_is_a_deadlock() {
     let on_two_threads = Device::new(Config { workers: Some(2), ..Config::default() });
     on_two_threads.set_limit(ompcc_sim::Limit::Patience, 10_000);
     let outcome = run_on(&on_two_threads, &module("", body), 8, 32);
-    assert!(matches!(outcome, Err(Error::Fault(fault)) if fault.kind == FaultKind::Deadlock));
+    assert_matches!(outcome, Err(Error::Fault(fault)) if fault.kind == FaultKind::Deadlock);
 }
 
 #[test]
@@ -179,6 +181,6 @@ fn launches_past_a_limit_are_refused() {
     let limited = module("", "").replace("buffer) {", "buffer) .maxntid 128 {");
     let huge = module(".shared .b8 huge[300000];", "ld.shared.b8 %r0, [huge];");
     for (ptx, blocks, threads) in [(&limited, 1, WORDS as u32), (&limited, 0, 1), (&huge, 1, 1)] {
-        assert!(matches!(run_on(&device(0), ptx, blocks, threads), Err(Error::InvalidLaunch(_))));
+        assert_matches!(run_on(&device(0), ptx, blocks, threads), Err(Error::InvalidLaunch(_)));
     }
 }

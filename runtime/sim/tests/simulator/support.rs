@@ -5,6 +5,7 @@ use ompcc_sim::{Config, Counters, Device, Error, Fault, Launch};
 /// The 32-bit words in the buffer that a kernel gets.
 pub const WORDS: usize = 256;
 
+#[derive(Debug)]
 pub struct Run {
     pub words: Vec<u32>,
     pub counters: Counters,
