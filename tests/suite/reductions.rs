@@ -44,6 +44,9 @@ const OPERATORS: [(&str, &str, &str); 9] = [
     ("^", "x ^= v", "mix(i)"),
 ];
 
+const SCHEDULES: [&str; 6] =
+    ["", "", "schedule(static)", "schedule(static, 3)", "schedule(dynamic, 5)", "schedule(guided)"];
+
 /// `TEAMS`, `THREADS` and `REDUCE` stand for clauses, and `BODY` for one iteration.
 const NESTINGS: [&str; 7] = [
     "omp(target teams distribute parallel for TEAMS THREADS REDUCE SCHEDULE)\n for (long i = 0; i < n; i++) BODY",
@@ -93,33 +96,13 @@ fn program(random: &mut Rng, records: u32) -> String {
 
 /// One construct, launched in several shapes. Beside the exact `x`, it sums a `real` that rounds.
 fn function(index: usize, nesting: &str, random: &mut Rng, records: u32) -> String {
-    let (operator, update, value) = random.choice(OPERATORS).unwrap();
+    let operation @ (operator, ..) = random.choice(OPERATORS).unwrap();
     let ty = random.choice(types_for(operator)).unwrap();
     let real = random.choice(REALS).unwrap();
-    let schedule = random
-        .choice([
-            "",
-            "",
-            "schedule(static)",
-            "schedule(static, 3)",
-            "schedule(dynamic, 5)",
-            "schedule(guided)",
-        ])
-        .unwrap();
+    let schedule = random.choice(SCHEDULES).unwrap();
     let is_repeatable = !nesting.contains("SCHEDULE")
         || !schedule.contains("dynamic") && !schedule.contains("guided");
-    let start = match operator {
-        "||" | "|" => 0,
-        "&" | "min" => 127,
-        _ => 1,
-    };
-    let imaginary = if COMPLEX.contains(&ty) && operator == "+" {
-        " + __builtin_complex(0.0, (double)(i % 3))"
-    } else {
-        ""
-    };
-    let body =
-        format!("{{ {ty} v = ({value}){imaginary}; {update}; real += 1 / ({real})(i + 3); }}");
+    let (start, body) = (start_for(operator), iteration(operation, ty, real));
     let construct = nesting
         .replace("TEAMS", "num_teams(teams)")
         .replace("THREADS", "num_threads(threads)")
@@ -145,6 +128,23 @@ static void try_{index}(void) {{\n{shapes}}}\n",
         construct.replace("BODY", &body),
         i32::from(is_repeatable),
     )
+}
+
+fn start_for(operator: &str) -> u32 {
+    match operator {
+        "||" | "|" => 0,
+        "&" | "min" => 127,
+        _ => 1,
+    }
+}
+
+fn iteration((operator, update, value): (&str, &str, &str), ty: &str, real: &str) -> String {
+    let imaginary = if COMPLEX.contains(&ty) && operator == "+" {
+        " + __builtin_complex(0.0, (double)(i % 3))"
+    } else {
+        ""
+    };
+    format!("{{ {ty} v = ({value}){imaginary}; {update}; real += 1 / ({real})(i + 3); }}")
 }
 
 fn types_for(operator: &str) -> Vec<&'static str> {

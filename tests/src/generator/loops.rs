@@ -1,8 +1,8 @@
 //! Loop constructs over canonical loops of every form.
 
 use super::Generator;
-use super::constructs::has;
-use super::variables::{Cell, Context, Right, Variable};
+use super::clauses::has;
+use super::variables::{Cell, Context, Variable};
 
 /// On both sides of the sizes of warps and blocks.
 const TRIP_COUNTS: [u32; 13] = [1, 2, 3, 5, 8, 17, 31, 33, 64, 65, 130, 257, 700];
@@ -58,13 +58,7 @@ impl Generator {
         body.add_constant("e");
         let value = self.expression(&body);
         self.line(format!("for (int e = 0; e < {length}; e++) {name}[e] = {value};"));
-        context.variables.push(Variable {
-            name,
-            ty: "unsigned",
-            wraps: true,
-            length: Some(length),
-            right: Right::Own,
-        });
+        context.variables.push(Variable::own_unsigned(name, Some(length)));
     }
 
     fn iteration(&mut self, nest: &[Loop], mut body: Context, last: Option<&str>) {
@@ -100,7 +94,8 @@ impl Generator {
         body.budget /= count;
         let may_be_empty = self.one_in(3);
         let trips = if may_be_empty {
-            format!("(int)({} % {})", self.expression(body), count + 1)
+            // gcc rejects a loop that it can see to be empty.
+            format!("(int)(({} + in[3]) % {})", self.expression(body), count + 1)
         } else {
             count.to_string()
         };

@@ -4,21 +4,34 @@
 //! shared out. It holds each region twice, with its directives and without them, and prints `ok`
 //! if the two agree.
 
+mod clauses;
 mod constructs;
 mod loops;
 mod statements;
 mod sweeps;
 mod variables;
+mod worksharing;
 
 use variables::Context;
 
 const REGIONS: usize = 6;
 
-const PRELUDE: &str = r#"#include <stdio.h>
+const PRELUDE: &str = r#"#include <omp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static void stir(unsigned *into, unsigned value) { *into = *into * 31 + value; }
+
+static void fold(unsigned *into, unsigned value) { *into = *into >> 3 ^ value; }
+
+static unsigned clamp(unsigned value, const unsigned *limit) {
+  if (value % 16 > *limit % 16)
+    return *limit % 16;
+  return value % 16;
+}
+
+#pragma omp declare reduction(blend : unsigned : omp_out += omp_in + 2 * omp_out * omp_in)
 
 static unsigned digest(const void *object, size_t size) {
   unsigned result = 0;

@@ -12,12 +12,19 @@ impl Generator {
         for variable in context.with_right(|right| matches!(right, Right::Accumulate(_))) {
             self.accumulate(&variable, context);
         }
+        for variable in
+            context.with_right(|it| it == Right::AddAtomically && context.allows_atomics)
+        {
+            let (place, value) = (self.element(&variable, context), self.expression(context));
+            self.directive("atomic", &[]);
+            self.line(format!("{place} += {};", variable.fit(&value)));
+        }
         self.record(context);
     }
 
     fn statement(&mut self, context: &mut Context) {
         let can_nest = context.depth > 0;
-        match self.random.u32(..14) {
+        match self.random.u32(..15) {
             0 | 1 => self.assign(context),
             2 => self.record(context),
             3 if context.allows_atomics && context.cell.is_some() => self.tally(context),
@@ -29,6 +36,7 @@ impl Generator {
                 self.inner_construct(context);
                 self.record_owned(context);
             }
+            11 if can_nest => self.jumps(context),
             _ => self.declare(context),
         }
     }
@@ -40,7 +48,9 @@ impl Generator {
         };
         let (place, value) = (self.element(&variable, context), self.expression(context));
         if variable.ty == "unsigned" {
-            self.line(format!("stir(&{place}, {value});"));
+            let by_pointer = format!("({} ? stir : fold)", self.condition(context));
+            let function = if self.one_in(8) { &by_pointer } else { "stir" };
+            self.line(format!("{function}(&{place}, {value});"));
         } else {
             self.line(format!("{place} = {};", variable.fit(&value)));
         }
@@ -55,6 +65,7 @@ impl Generator {
             "max" => format!("if ({fitted} > {place}) {place} = {fitted};"),
             "&&" => format!("{place} = {place} && {value} % 512;"),
             "||" => format!("{place} = {place} || {value} % 512 == 1;"),
+            "blend" => format!("{place} += {value} + 2 * {place} * {value};"),
             "*" => format!("{place} *= {value} | 1;"),
             _ => format!("{place} {operator}= {fitted};"),
         });
@@ -106,6 +117,19 @@ impl Generator {
         }
     }
 
+    /// A `switch` that falls through, and a `goto` out of it.
+    fn jumps(&mut self, context: &Context) {
+        let (label, selector) = (self.fresh_name("after"), self.expression(context));
+        self.block(&format!("switch ({selector} % 4)"), |generator| {
+            generator.block("case 0:", |it| it.statements(&mut context.nested()));
+            let condition = generator.condition(context);
+            generator.line(format!("case 1: if ({condition}) goto {label};"));
+            generator.block("case 2:", |it| it.statements(&mut context.nested()));
+        });
+        self.record(context);
+        self.line(format!("{label}:;"));
+    }
+
     fn serial_loop(&mut self, context: &Context) {
         let (counter, count) = (self.fresh_name("r"), self.expression(context));
         let mut body = Context { budget: context.budget / 2, ..context.nested() };
@@ -126,13 +150,7 @@ impl Generator {
             |generator| {
                 generator.line("unsigned own = *result;");
                 inside.add_constant("*result");
-                inside.variables.push(Variable {
-                    name: "own".into(),
-                    ty: "unsigned",
-                    wraps: true,
-                    length: None,
-                    right: Right::Own,
-                });
+                inside.variables.push(Variable::own_unsigned("own".into(), None));
                 generator.inner_construct(&mut inside);
                 generator.line("*result += own;");
             },

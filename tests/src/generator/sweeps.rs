@@ -4,7 +4,7 @@
 //! An iteration changes only element `e` of each array, which no other iteration reads.
 
 use super::Generator;
-use super::constructs::has;
+use super::clauses::has;
 
 const ELEMENTS: [&str; 9] = [
     "unsigned char",
@@ -175,12 +175,13 @@ impl Generator {
     ) {
         let reduces_bins = self.one_in(3);
         clauses.push(self.reductions(sweep, reduces_bins));
-        for (word, clause, arguments) in [
-            ("teams", "num_teams", [1, 2, 5]),
-            ("teams", "thread_limit", [32, 40, 64]),
-            ("parallel", "num_threads", [32, 50, 64]),
+        // With few threads, each has enough iterations for batches and tiles.
+        for (word, clause, omitted, arguments) in [
+            ("teams", "num_teams", 4, [1, 2, 5]),
+            ("teams", "thread_limit", 2, [32, 40, 64]),
+            ("parallel", "num_threads", 2, [32, 50, 64]),
         ] {
-            if has(directive, word) && self.one_in(3) {
+            if has(directive, word) && !self.one_in(omitted) {
                 clauses.push(format!("{clause}({})", self.pick(&arguments)));
             }
         }
@@ -213,6 +214,7 @@ impl Generator {
                 2 => self.line(format!("count += {a} == key;")),
                 3 => self.line(format!("if ({a} != key - 2) count++;")),
                 4 if self.one_in(3) => self.line(format!("if ({a} % 7 == 0) continue;")),
+                5 => self.sum_through_locals([a, b]),
                 _ => self.sweep_store(sweep),
             }
         }
@@ -220,6 +222,15 @@ impl Generator {
             let [a, b] = [(); 2].map(|()| self.sweep_operand(sweep));
             self.line(format!("bins[(unsigned){a} % {}] += {b} & 3;", sweep.bins));
         }
+    }
+
+    /// Values that pass through a small array, a branch and a call.
+    fn sum_through_locals(&mut self, [a, b]: [String; 2]) {
+        let pair = self.fresh_name("pair");
+        self.line(format!("unsigned {pair}[2] = {{{a}, {b}}};"));
+        let index = self.pick(&["0", "1", "key & 1"]);
+        self.line(format!("if ({pair}[0] > {pair}[1]) {pair}[{index}] += 3;"));
+        self.line(format!("sum += clamp({pair}[0], &{pair}[1]);"));
     }
 
     fn sweep_store(&mut self, sweep: &Sweep) {
@@ -248,6 +259,10 @@ impl Generator {
             1 => (input, format!("({element} + 1)")),
             2 => (input, format!("(unsigned){element} * 7 % columns")),
             3 => (input, "key".into()),
+            9 => {
+                let index = self.sweep_operand(sweep);
+                (input, format!("(unsigned){index} % columns"))
+            }
             4..9 if !sweep.outputs.is_empty() => (self.pick(&sweep.outputs), element.clone()),
             _ => (input, element.clone()),
         };

@@ -31,6 +31,8 @@ pub enum Right {
     Own,
     /// It is a private copy, which may only be updated with this reduction operator.
     Accumulate(&'static str),
+    /// Other threads have it too, and all only add to it, atomically.
+    AddAtomically,
 }
 
 #[derive(Clone)]
@@ -84,14 +86,8 @@ impl Context {
     }
 
     pub fn add_constant(&mut self, name: &str) {
-        let name = name.to_owned();
-        self.variables.push(Variable {
-            name,
-            ty: "unsigned",
-            wraps: true,
-            length: None,
-            right: Right::Read,
-        });
+        let variable = Variable::own_unsigned(name.into(), None);
+        self.variables.push(Variable { right: Right::Read, ..variable });
     }
 }
 
@@ -102,6 +98,10 @@ impl Right {
 }
 
 impl Variable {
+    pub fn own_unsigned(name: String, length: Option<u32>) -> Variable {
+        Variable { name, ty: "unsigned", wraps: true, length, right: Right::Own }
+    }
+
     /// `value`, cut down to what keeps sums in the variable exact.
     pub fn fit(&self, value: &str) -> String {
         if self.wraps {
@@ -109,6 +109,11 @@ impl Variable {
         } else {
             format!("({})({value} % 8)", self.ty)
         }
+    }
+
+    /// A member of a struct cannot be named in a data-sharing clause.
+    pub fn is_member(&self) -> bool {
+        self.name.contains('.')
     }
 
     /// As a list item of `map` or `reduction`.
@@ -119,6 +124,39 @@ impl Variable {
 
 impl Generator {
     pub(super) fn declare(&mut self, context: &mut Context) {
+        match self.random.u32(..8) {
+            0 if context.is_on_device => self.declare_struct(context),
+            1 if context.is_on_device => self.declare_pointer(context),
+            _ => self.declare_plain(context),
+        }
+    }
+
+    fn declare_struct(&mut self, context: &mut Context) {
+        let (name, length) = (self.fresh_name("s"), self.pick(&[2, 30]));
+        let [one, many] = [("one", None), ("many", Some(length))].map(|(member, length)| {
+            let (ty, wraps) = self.pick(&TYPES);
+            Variable { name: format!("{name}.{member}"), ty, wraps, length, right: Right::Own }
+        });
+        let [first, second] = [&one, &many].map(|it| it.fit(&self.expression(context)));
+        self.line(format!(
+            "struct {{ {} one; {} many[{length}]; }} {name}_start = {{{first}, {{{second}}}}}, {name} = {name}_start;",
+            one.ty, many.ty
+        ));
+        context.variables.extend([one, many]);
+    }
+
+    /// It leads to one of two arrays, which nothing else names.
+    fn declare_pointer(&mut self, context: &mut Context) {
+        let (name, length) = (self.fresh_name("v"), self.pick(&[1, 3, 20]));
+        let (value, condition) = (self.expression(context), self.condition(context));
+        self.line(format!(
+            "unsigned {name}_a[{length}] = {{{value}}}, {name}_b[{length}] = {{1}};"
+        ));
+        self.line(format!("unsigned *{name} = {condition} ? {name}_a : {name}_b;"));
+        context.variables.push(Variable::own_unsigned(name, Some(length)));
+    }
+
+    fn declare_plain(&mut self, context: &mut Context) {
         let (ty, wraps) = self.pick(&TYPES);
         let length = self.one_in(4).then(|| self.pick(&[1, 3, 8, 40]));
         let variable =
