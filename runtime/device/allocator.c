@@ -120,3 +120,13 @@ void *omp_realloc(void *old, size_t size, omp_allocator_handle_t handle,
     omp_free(old, old_handle);
   return memory;
 }
+
+// The storage of a variable under `allocate`, which cannot do without.
+void *__ompcc_allocate_variable(size_t alignment, size_t size, omp_allocator_handle_t handle) {
+  void *memory = omp_aligned_alloc(alignment, size, handle);
+  if (size && !memory)
+    __gpu_trap();
+  return memory;
+}
+
+void __ompcc_free_variable(void *memory) { omp_free(memory, omp_null_allocator); }

@@ -47,6 +47,7 @@ int __kmpc_target_init(const KernelEnvironment *environment) {
   THIS.controls.num_threads = 0;
   THIS.controls.schedule_kind = 0;
   THIS.controls.schedule_chunk = 0;
+  THIS.task = 0;
   THIS.shared_stack_top = 0;
   form_teams();
   count_teams();

@@ -56,6 +56,7 @@ typedef struct {
   u32 level;
   u32 region_size;
   Controls controls;
+  u32 task;
 
   LaneMask shuffle_lanes;
   u32 shared_stack_top;

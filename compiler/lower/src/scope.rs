@@ -172,7 +172,10 @@ impl Lowering<'_> {
         let local = self.function.local(id);
         let name = (local.storage == Storage::Automatic).then_some(local.name);
         let align = local.alignment.max(local.ty.alignment()) as u32;
-        let address = self.at(local.span, |lowering| lowering.storage(name, &local.ty, align));
+        let address = self.at(local.span, |lowering| match &local.allocator {
+            Some(allocator) => lowering.storage_from(allocator, &local.ty, align),
+            None => lowering.storage(name, &local.ty, align),
+        });
         self.bind(Variable::Local(id), address);
         Place { align, ..Place::new(address, &local.ty) }
     }
@@ -192,6 +195,15 @@ impl Lowering<'_> {
                 self.builder.value(ir::Type::Pointer, named)
             }
         }
+    }
+
+    /// Storage from one of the program's OpenMP allocators, which the end of the scope frees.
+    pub(crate) fn storage_from(&mut self, allocator: &Expr, ty: &Type, align: u32) -> Operand {
+        let arguments = [Operand::size(align.into()), self.size_of(ty), self.scalar(allocator)];
+        let allocate = Operand::symbol("__ompcc_allocate_variable");
+        let address = self.builder.call_for(ir::Type::Pointer, allocate, &arguments);
+        self.call_on_leaving(Operand::symbol("__ompcc_free_variable"), address);
+        address
     }
 
     /// Storage of a run-time size, which the end of the scope frees.

@@ -68,13 +68,16 @@ impl Runtime {
         if let (Some(reason), Offload::Default) = (&absence, offload) {
             eprintln!("ompcc: target regions run on the host, as no GPU is usable ({reason})");
         }
-        let shared = &*Box::leak(Box::new(Shared {
-            profile: settings.profile.as_deref().map(Profile::create).transpose()?,
+        // Unlike a leaked box, this is no leak to AddressSanitizer when there is no device.
+        static SHARED: OnceLock<Shared> = OnceLock::new();
+        let profile = settings.profile.as_deref().map(Profile::create).transpose()?;
+        let shared = SHARED.get_or_init(|| Shared {
+            profile,
             settings,
             device_count: backends.len(),
             unified_shared_memory: registry.requires & requires::UNIFIED_SHARED_MEMORY != 0,
             unified_address: registry.requires & requires::UNIFIED_ADDRESS != 0,
-        }));
+        });
         let device = |(number, backend)| Device::new(number, backend, shared);
         let devices = backends.into_iter().enumerate().map(device).collect::<Result<_>>()?;
         Ok(Runtime { devices, offload, absence })

@@ -46,7 +46,34 @@ static void team_storage(void) {
     EXPECT(sums[team], 3 * team + 4);
 }
 
+// The pool holds only what is live at once, so it also shows that each variable is given back.
+static void variables_from_own_allocators(void) {
+  const omp_alloctrait_t traits[] = {
+      {omp_atk_alignment, 512}, {omp_atk_pool_size, 6 * sizeof(int)}, {omp_atk_fallback, omp_atv_abort_fb}};
+  omp_allocator_handle_t pool;
+  int wrong = 0, sum = 0, copy = 5;
+#pragma omp target uses_allocators(pool(traits)) map(wrong, sum)
+  for (int round = 0; round < 3; round++) {
+    int shared[2] = {round, 1};
+#pragma omp allocate(shared) allocator(pool)
+#pragma omp parallel for num_threads(4) firstprivate(copy) allocate(pool : copy) reduction(+ : wrong, sum)
+    for (int i = 0; i < 4; i++) {
+      wrong += (long)&copy % 512 + (long)shared % 512;
+      sum += shared[0] + copy++;
+    }
+  }
+#pragma omp target teams distribute num_teams(3) uses_allocators(pool(traits)) reduction(+ : wrong)
+  for (int i = 0; i < 6; i++) {
+    int *own = omp_alloc(sizeof *own, pool);
+    wrong += (long)own % 512;
+    omp_free(own, pool);
+  }
+  EXPECT(wrong, 0);
+  EXPECT(sum, 72);
+}
+
 int main(void) {
+  variables_from_own_allocators();
   routines();
   team_storage();
   return finish();

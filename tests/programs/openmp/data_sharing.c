@@ -71,6 +71,34 @@ static void tasks(void) {
   EXPECT(sum + last, 154);
 }
 
+// gcc 12's library lacks it, and the host's version of the region must link.
+#pragma weak omp_in_explicit_task
+static int task_state(void) { return 2 * omp_in_explicit_task() + omp_in_final(); }
+
+static void task_queries(int yes) {
+  int states[6];
+#pragma omp target map(from : states)
+  {
+    states[0] = task_state();
+#pragma omp task final(!yes)
+    {
+      states[1] = task_state();
+#pragma omp task final(yes)
+      {
+#pragma omp task
+        states[2] = task_state();
+#pragma omp parallel num_threads(2)
+#pragma omp masked
+        states[3] = task_state();
+      }
+      states[4] = task_state();
+    }
+    states[5] = task_state();
+  }
+  for (int i = 0; i < 6; i++)
+    EXPECT(states[i], "023020"[i] - '0');
+}
+
 static void host_clauses(void) {
   struct { int wanted, chunk; } settings = {0, 2}, *host = &settings;
   int owner[8];
@@ -87,6 +115,7 @@ static void host_clauses(void) {
 int main(void) {
   copies(4);
   tasks();
+  task_queries(1);
   host_clauses();
   return finish();
 }

@@ -64,10 +64,13 @@ impl Lowering<'_> {
     }
 
     /// Makes the variable name a new object for the rest of the scope.
-    fn privatise(&mut self, Private { item, is_first, alignment, .. }: &Private) {
-        let align = alignment.unwrap_or(1).max(item.ty.alignment()) as u32;
+    fn privatise(&mut self, Private { item, is_first, allocation, .. }: &Private) {
+        let align = allocation.alignment.unwrap_or(1).max(item.ty.alignment()) as u32;
         self.at(item.span, |lowering| {
-            let copy = lowering.storage(Some(item.name), &item.ty, align);
+            let copy = match &allocation.allocator {
+                Some(allocator) => lowering.storage_from(allocator, &item.ty, align),
+                None => lowering.storage(Some(item.name), &item.ty, align),
+            };
             if *is_first {
                 let original = lowering.place_of(item);
                 lowering.copy_object(&Place::new(copy, &item.ty), &original);

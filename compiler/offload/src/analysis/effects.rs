@@ -401,7 +401,7 @@ fn traits_by_name(name: &str) -> Traits {
         | "omp_get_team_size"
         | "omp_get_ancestor_thread_num"
         | "omp_get_active_level" => Traits::ASKS_THREAD,
-        "omp_set_num_threads" | "omp_set_schedule" => Traits::SETS_CONTROLS,
+        "omp_set_num_threads" | "omp_set_schedule" | "__kmpc_task_begin" => Traits::SETS_CONTROLS,
         "__kmpc_critical" | "omp_test_lock" | "omp_test_nest_lock" => {
             Traits::NEEDS_BLOCK | Traits::LOOSE_LOCK | Traits::SYNCHRONIZES
         }

@@ -155,7 +155,14 @@ impl Checker<'_> {
         span: Span,
         storage: Storage,
     ) -> LocalId {
-        self.locals.push(Local { name, alignment: ty.alignment(), ty, span, storage });
+        self.locals.push(Local {
+            name,
+            alignment: ty.alignment(),
+            allocator: None,
+            ty,
+            span,
+            storage,
+        });
         LocalId(self.locals.len() as u32 - 1)
     }
 }

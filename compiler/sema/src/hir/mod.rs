@@ -64,6 +64,8 @@ pub struct Local {
     pub ty: Type,
     pub span: Span,
     pub alignment: u64,
+    /// From an `allocate` directive, unless it names a predefined one.
+    pub allocator: Option<Box<Expr>>,
     pub storage: Storage,
 }
 

@@ -2,9 +2,9 @@
 
 use super::codes::{self, BAD_LIST_ITEM, BAD_MAPPER, MISPLACED_DIRECTIVE};
 use super::variant::Variants;
-use super::{DeviceSymbol, DeviceSymbolKind, plan, reduction, sharing};
+use super::{DeviceSymbol, DeviceSymbolKind, build, plan, reduction, sharing};
 use crate::check::{Checked, Checker};
-use crate::hir::{Storage, Variable};
+use crate::hir::{Expr, LocalId, Stmt, Storage, Uses, Variable};
 use crate::types::Type;
 use indexmap::IndexMap;
 use ompcc_source::Symbol;
@@ -134,7 +134,7 @@ impl Checker<'_> {
                 let definitions = self.definitions_of(directive)?;
                 self.file.to_mut().openmp.definitions.extend(definitions);
             }
-            Allocate | Groupprivate | Threadprivate => self.place_variables(directive)?,
+            Allocate | Groupprivate | Threadprivate => _ = self.place_variables(directive)?,
             Error => _ = self.error_directive(directive)?,
             DeclareSimd | Assumes | BeginAssumes | EndAssumes | Nothing => {}
             _ => return Err(misplaced(directive, "in a function").into()),
@@ -154,7 +154,7 @@ impl Checker<'_> {
                 }
                 Ok(())
             }
-            Allocate | Groupprivate | Threadprivate => self.place_variables(directive),
+            Groupprivate | Threadprivate => self.place_variables(directive).map(drop),
             DeclareTarget => self.check_declared_targets(directive),
             DeclareSimd => Ok(()),
             Requires | Assumes | BeginAssumes | EndAssumes => {
@@ -168,18 +168,27 @@ impl Checker<'_> {
         }
     }
 
-    /// `allocate`, `groupprivate` and `threadprivate`.
-    fn place_variables(&mut self, directive: &Directive) -> Checked<()> {
+    /// Its statement mentions the allocator, so that an enclosing region captures what that needs.
+    pub(super) fn allocate_directive(&mut self, directive: &Directive) -> Checked<Stmt> {
+        let allocator = self.place_variables(directive)?.filter(|it| !it.is_constant());
+        Ok(allocator.map_or_else(|| build::nothing(directive.span), build::evaluate))
+    }
+
+    /// `allocate`, `groupprivate` and `threadprivate`. Gives the allocator, if there is one.
+    fn place_variables(&mut self, directive: &Directive) -> Checked<Option<Expr>> {
         let argument =
             |kind| directive.clause(kind).and_then(|it: &Clause| Some((it, it.arguments.first()?)));
         let allocator = argument(ClauseKind::Allocator)
-            .map(|(_, it)| self.predefined_allocator(it))
+            .map(|(clause, it)| self.allocator(it, clause))
             .transpose()?;
         let alignment = argument(ClauseKind::Align)
             .map(|(clause, it)| self.requested_alignment(it, clause))
             .transpose()?;
         let is_team_local = directive.has_leaf(DirectiveKind::Groupprivate)
-            || allocator.is_some_and(|it| TEAM_ALLOCATORS.contains(&it));
+            || allocator
+                .as_ref()
+                .and_then(Expr::as_integer)
+                .is_some_and(|it| TEAM_ALLOCATORS.contains(&it));
         let is_thread_local = directive.has_leaf(DirectiveKind::Threadprivate);
         for written in listed(directive) {
             let crate::hir::ExprKind::Variable(variable) = self.expr(written)?.kind else {
@@ -187,8 +196,30 @@ impl Checker<'_> {
                 return Err(BAD_LIST_ITEM.at(written.span, message).into());
             };
             self.place_variable(variable, alignment.unwrap_or(1), [is_team_local, is_thread_local]);
+            if let Some(allocator) = allocator.as_ref().filter(|it| !it.is_constant()) {
+                self.take_from_allocator(variable, allocator)?;
+            }
         }
-        Ok(())
+        Ok(allocator)
+    }
+
+    /// The storage is taken where the variable is declared, so the allocator has to exist by then.
+    fn take_from_allocator(&mut self, variable: Variable, allocator: &Expr) -> Checked<()> {
+        let is_earlier = |id: LocalId| {
+            let uses = Uses::of_expr(allocator);
+            uses.variables.keys().all(|it| !matches!(it, Variable::Local(used) if used.0 >= id.0))
+        };
+        match variable {
+            Variable::Local(id) if !self.local(id).is_static() && is_earlier(id) => {
+                self.locals[id.0 as usize].allocator = Some(Box::new(allocator.clone()));
+                Ok(())
+            }
+            _ => {
+                let message =
+                    "only an automatic variable that is declared after it can have this allocator";
+                Err(BAD_LIST_ITEM.at(allocator.span, message).into())
+            }
+        }
     }
 
     fn place_variable(

@@ -98,10 +98,11 @@ impl Checker<'_> {
             // Tasks run at once, ordered loops run in order, and cancellation is never enabled.
             Taskwait | Taskyield | Depobj | Ordered | Cancel | CancellationPoint | Dispatch
             | Taskgraph | Assume | Nothing | Section => Ok(self.plain_body(site)),
-            Allocate | Groupprivate | Threadprivate | DeclareReduction | DeclareMapper
-            | DeclareSimd | DeclareTarget | DeclareVariant | BeginDeclareTarget
-            | EndDeclareTarget | BeginDeclareVariant | EndDeclareVariant | Requires | Assumes
-            | BeginAssumes | EndAssumes => {
+            Allocate => self.allocate_directive(site.directive),
+            Groupprivate | Threadprivate | DeclareReduction | DeclareMapper | DeclareSimd
+            | DeclareTarget | DeclareVariant | BeginDeclareTarget | EndDeclareTarget
+            | BeginDeclareVariant | EndDeclareVariant | Requires | Assumes | BeginAssumes
+            | EndAssumes => {
                 self.block_declaration(site.directive)?;
                 Ok(build::nothing(site.directive.span))
             }

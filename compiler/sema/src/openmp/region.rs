@@ -106,6 +106,7 @@ impl Checker<'_> {
             }
             Masked | Master => self.masked(directive, body),
             // One thread runs a task or a loop bound to it, so it reduces into the original itself.
+            Task | Taskloop => self.task(directive, body),
             _ => body,
         }
     }
@@ -176,6 +177,16 @@ impl Checker<'_> {
             reason: Reason::HostValue,
         });
         passed
+    }
+
+    fn task(&mut self, directive: &Directive, body: Stmt) -> Stmt {
+        let span = directive.span;
+        let is_final = directive.clause(ClauseKind::Final).and_then(|it| self.condition_of(it));
+        let is_final = is_final.unwrap_or_else(|| Expr::integer(0, Type::BOOL, span));
+        let outer = self.synthetic_item("outer_task", Type::UNSIGNED, span);
+        let begin = build::call("__kmpc_task_begin", Type::UNSIGNED, vec![is_final], span);
+        let end = build::call("__kmpc_task_end", Type::VOID, vec![outer.value()], span);
+        build::block(vec![outer.declaration(Some(begin)), body, build::evaluate(end)], span)
     }
 
     fn masked(&mut self, directive: &Directive, body: Stmt) -> Stmt {

@@ -2,9 +2,10 @@
 
 use super::codes::{self, BAD_LIST_ITEM, CONFLICTING_CLAUSES, UNLISTED_VARIABLE};
 use super::context::Enclosing;
-use super::{Construct, Item, Private, build, clauses, locator};
+use super::{Allocation, Construct, Item, Private, build, clauses, locator};
 use crate::check::{Checked, Checker};
-use crate::hir::{ExprKind, Node, Stmt, Storage, Use, Uses, Variable};
+use crate::hir::{Expr, ExprKind, Node, Stmt, Storage, Use, Uses, Variable};
+use crate::types::Type;
 use ompcc_syntax::ast::{
     self, Clause, ClauseKind, Directive, DirectiveKind, Keyword, ModifierKind,
 };
@@ -120,10 +121,10 @@ impl Checker<'_> {
             }
         }
         for allocated in sharing.of_kind(ClauseKind::Allocate) {
-            let alignment = self.allocate_clause(allocated.clause);
+            let allocation = self.allocate_clause(allocated.clause);
             let mut copies = privates.iter_mut();
             if let Some(copy) = copies.find(|it| it.item.variable == allocated.item.variable) {
-                copy.alignment = alignment;
+                copy.allocation = allocation;
             }
         }
         privates
@@ -225,26 +226,26 @@ impl Checker<'_> {
         matches!(self.local(local).storage, Storage::Synthetic | Storage::ArraySize { .. })
     }
 
-    /// The alignment that an `allocate` clause asks for.
-    fn allocate_clause(&mut self, clause: &Clause) -> Option<u64> {
-        let mut alignment = None;
+    fn allocate_clause(&mut self, clause: &Clause) -> Allocation {
+        let mut allocation = Allocation::default();
         for modifier in &clause.modifiers {
             let checked = match &modifier.kind {
-                ModifierKind::Allocator(value) => self.predefined_allocator(value).map(drop),
-                ModifierKind::Alignment(value) => {
-                    self.requested_alignment(value, clause).map(|it| alignment = Some(it))
-                }
+                ModifierKind::Allocator(value) => self
+                    .allocator(value, clause)
+                    .map(|it| allocation.allocator = (!it.is_constant()).then_some(it)),
+                ModifierKind::Alignment(value) => self
+                    .requested_alignment(value, clause)
+                    .map(|it| allocation.alignment = Some(it)),
                 _ => Ok(()),
             };
             self.recover(checked);
         }
-        alignment
+        allocation
     }
 
-    pub(super) fn predefined_allocator(&mut self, allocator: &ast::Expr) -> Checked<i128> {
-        let what = "a variable from an allocator that is not predefined";
-        let handle = self.value(allocator)?.as_integer();
-        Ok(handle.ok_or_else(|| codes::unsupported(allocator.span, what))?)
+    /// An allocator's handle, which is a constant if it is predefined.
+    pub(super) fn allocator(&mut self, value: &ast::Expr, clause: &Clause) -> Checked<Expr> {
+        Ok(self.integer_value(value, clause)?.converted(&Type::SIZE))
     }
 
     pub(super) fn requested_alignment(
@@ -263,7 +264,13 @@ impl Checker<'_> {
 
 impl Private {
     pub(super) fn of(item: Item) -> Private {
-        Private { item, is_first: false, is_last: false, is_optional: false, alignment: None }
+        Private {
+            item,
+            is_first: false,
+            is_last: false,
+            is_optional: false,
+            allocation: Allocation::default(),
+        }
     }
 
     pub(super) fn first(item: Item) -> Private {

@@ -7,7 +7,7 @@ use super::{
     sharing,
 };
 use crate::check::{Checked, Checker};
-use crate::hir::{Expr, Stmt, Uses};
+use crate::hir::{Expr, Node, Stmt, StmtKind, Uses};
 use crate::types::Type;
 use ompcc_source::Symbol;
 use ompcc_syntax::ast::{self, Clause, ClauseKind, Directive, DirectiveKind, ModifierKind};
@@ -18,7 +18,10 @@ impl Checker<'_> {
         let directive = sharing.directive;
         self.check_host_clauses(directive);
         for clause in directive.clauses_of(ClauseKind::UsesAllocators) {
-            body = self.with_allocators(clause, body);
+            // Nothing may run outside `teams`, so there each team makes its own.
+            let user = if let Some(team) = code_of_team(&mut body) { team } else { &mut body };
+            let inner = std::mem::replace(user, build::nothing(clause.span));
+            *user = self.with_allocators(clause, inner);
         }
         let uses = Uses::of_stmt(&body);
         let mut region = Environment { sharing, body: &body, maps: self.explicit_maps(directive) };
@@ -175,6 +178,31 @@ impl Checker<'_> {
             build::call("omp_init_allocator", Type::SIZE, arguments, span),
         )))
     }
+}
+
+/// What each team runs, inside any reduction, if the region has `teams`.
+fn code_of_team(region: &mut Stmt) -> Option<&mut Stmt> {
+    match &mut region.kind {
+        StmtKind::Block(stmts) => stmts.iter_mut().find_map(code_of_team),
+        StmtKind::OpenMp(construct) => match &mut **construct {
+            Construct::Private(_, body) => code_of_team(body),
+            Construct::Teams(body) => Some(inside_reduction(body)),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn inside_reduction(stmt: &mut Stmt) -> &mut Stmt {
+    let is_reduction = matches!(Construct::of(Node::Stmt(stmt)), Some(Construct::Reduction { .. }));
+    if !is_reduction {
+        return stmt;
+    }
+    let StmtKind::OpenMp(construct) = &mut stmt.kind else { unreachable!("it is a reduction") };
+    let Construct::Reduction { body, .. } = &mut **construct else {
+        unreachable!("it is a reduction")
+    };
+    body
 }
 
 fn offload(

@@ -69,8 +69,15 @@ pub struct Private {
     pub is_last: bool,
     /// OpenMP shares it, but only a data race could tell. Only in a [`Loop`].
     pub is_optional: bool,
-    /// From an `allocate` clause.
+    pub allocation: Allocation,
+}
+
+/// What an `allocate` clause asks for.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Allocation {
     pub alignment: Option<u64>,
+    /// `None` for a predefined one, which leaves the choice of memory to the compiler.
+    pub allocator: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

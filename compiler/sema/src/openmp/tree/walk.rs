@@ -59,17 +59,17 @@ impl Construct {
             Construct::Reduction { items, .. } => {
                 items.iter().flat_map(|item| [&item.skipped, &item.length]).collect()
             }
+            Construct::Private(privates, _) => allocators(privates).collect(),
             Construct::Loop(nest) => {
                 let bounds =
                     nest.dimensions.iter().flat_map(|it| [&it.start, &it.step, &it.trip_count]);
                 let chunks = nest.teams.iter().chain(&nest.threads).flat_map(|it| &it.chunk);
-                bounds.chain(chunks).collect()
+                bounds.chain(chunks).chain(allocators(&nest.privates)).collect()
             }
             Construct::Masked { filter, .. } => vec![filter],
             Construct::Atomic(atomic) => [vec![&atomic.place], atomic.change.operands()].concat(),
             Construct::Offload(..)
             | Construct::Teams(_)
-            | Construct::Private(..)
             | Construct::Single { .. }
             | Construct::Critical { .. }
             | Construct::Barrier
@@ -125,6 +125,10 @@ impl Change {
             Change::CompareExchange { expected, desired } => vec![expected, desired],
         }
     }
+}
+
+fn allocators(privates: &[Private]) -> impl Iterator<Item = &Expr> {
+    privates.iter().flat_map(|it| &it.allocation.allocator)
 }
 
 fn hide_privates(privates: &[Private], uses: &mut Uses) {
