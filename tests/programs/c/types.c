@@ -60,7 +60,16 @@ static void scopes(void) {
   CHECK(sizeof __func__ == 7 && __func__[0] == 's');
 }
 
+static void enumerations_differ(void) {
+  enum Colour { RED } colour = RED;
+  typedef enum { ROUND } Shape;
+  const Shape shape = ROUND;
+  CHECK(_Generic(shape, enum Colour: 1, Shape: 2) == 2 && _Generic(&colour, Shape *: 1, default: 2) == 2);
+  CHECK(HAS_TYPE(colour, unsigned) && HAS_TYPE((Shape)colour, Shape) && !HAS_TYPE((Shape)colour, enum Colour));
+}
+
 static void run(void) {
+  enumerations_differ();
   conversions();
   constants();
   scopes();

@@ -11,16 +11,20 @@ impl Checker<'_> {
     pub(super) fn enum_specifier(&mut self, written: &ast::Enum) -> Checked<Type> {
         if let Some(tag) = written.tag.filter(|_| written.enumerators.is_none()) {
             match self.scopes().find_map(|scope| scope.tags.get(&tag.symbol)) {
-                Some(Tag::Enum(kind)) => return kind.clone().map(Type::integer),
+                Some(Tag::Enum(ty)) => return ty.clone(),
                 Some(Tag::Record(_)) => return Err(wrong_kind_of_tag(tag)),
                 None => {}
             }
         }
-        let kind = self.define_enum(written);
+        let ty = self.define_enum(written).map(|kind| {
+            let mut ty = Type::integer(kind);
+            ty.enumeration = written.enumerators.iter().flatten().next().map(|it| it.name.symbol);
+            ty
+        });
         if let Some(tag) = written.tag {
-            self.innermost_scope().tags.insert(tag.symbol, Tag::Enum(kind.clone()));
+            self.innermost_scope().tags.insert(tag.symbol, Tag::Enum(ty.clone()));
         }
-        kind.map(Type::integer)
+        ty
     }
 
     fn define_enum(&mut self, written: &ast::Enum) -> Checked<IntegerKind> {

@@ -34,7 +34,7 @@ pub(crate) enum Binding {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Tag {
     Record(RecordId),
-    Enum(Checked<IntegerKind>),
+    Enum(Checked<Type>),
 }
 
 /// The most that is known of a struct or union.

@@ -67,7 +67,7 @@ impl Expr {
     /// This value as another scalar type or as `void`. Any other value stays as it is.
     pub fn converted(mut self, ty: &Type) -> Expr {
         if self.ty.kind == ty.kind || !(ty.is_scalar() || ty.is_void()) {
-            self.ty.precision = ty.precision;
+            (self.ty.precision, self.ty.enumeration) = (ty.precision, ty.enumeration);
             return self;
         }
         let (precision, mut ty) = (ty.precision, ty.unqualified());

@@ -19,7 +19,7 @@ impl Type {
             }
             (TypeKind::Function(a), TypeKind::Function(b)) => a.is_compatible(b),
             (TypeKind::Record(a), TypeKind::Record(b)) => a.id == b.id,
-            (a, b) => a == b,
+            (a, b) => a == b && self.enumeration.zip(other.enumeration).is_none_or(|(a, b)| a == b),
         }
     }
 

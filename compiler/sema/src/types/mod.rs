@@ -25,6 +25,8 @@ pub struct Type {
     alignment_log: Option<u8>,
     /// Set where gcc computes in fewer bits than the integer type has: see `check::wide_bit_field`.
     pub(crate) precision: Option<u8>,
+    /// An enumeration's first constant, which tells it from other enumerations.
+    pub(crate) enumeration: Option<Symbol>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -159,7 +161,13 @@ impl Type {
     pub const DOUBLE: Type = Type::float(FloatKind::Double);
 
     pub const fn new(kind: TypeKind) -> Type {
-        Type { kind, qualifiers: Qualifiers::NONE, alignment_log: None, precision: None }
+        Type {
+            kind,
+            qualifiers: Qualifiers::NONE,
+            alignment_log: None,
+            precision: None,
+            enumeration: None,
+        }
     }
 
     pub const fn integer(kind: IntegerKind) -> Type {
@@ -192,7 +200,7 @@ impl Type {
 
     /// The type of a value read from an object of this type.
     pub fn unqualified(&self) -> Type {
-        Type::new(self.kind.clone())
+        Type { enumeration: self.enumeration, ..Type::new(self.kind.clone()) }
     }
 
     pub(crate) fn aligned_to(mut self, alignment: u64) -> Type {
@@ -202,12 +210,7 @@ impl Type {
 
     /// This type's qualifiers and alignment on another kind.
     pub(crate) fn with_kind(&self, kind: TypeKind) -> Type {
-        Type {
-            kind,
-            qualifiers: self.qualifiers,
-            alignment_log: self.alignment_log,
-            precision: None,
-        }
+        Type { kind, ..*self }
     }
 
     /// `None` if the type is incomplete. As in GNU C, `void` and functions take one byte.
