@@ -63,11 +63,7 @@ fn loop_in(stmt: &Stmt) -> Option<(&For, bool)> {
 }
 
 fn depends_on(inner: &For, outer: &For) -> bool {
-    let declared = || match &outer.init.kind {
-        StmtKind::Declaration(it) => Some(it.declarators.first()?.declarator.name?.symbol),
-        _ => None,
-    };
-    let Some(counter) = outer.assigned_variable().or_else(declared) else { return false };
+    let Some(counter) = outer.counter() else { return false };
     let mut bounds = inner.condition.iter().map(Node::Expr).chain([Node::Stmt(&inner.init)]);
     bounds.any(|bound| mentions(bound, counter))
 }

@@ -25,9 +25,7 @@ impl Lowering<'_> {
         // Each lane of a `simd` loop needs its own copies; a thread keeps its copies between iterations.
         let is_serial = nest.teams.is_none() && nest.threads.is_none();
         let is_per_iteration = |private: &&Private| is_serial && nest.is_simd && !private.is_first;
-        let keeps_races = self.options.keeps_races;
-        let lasting = nest.privates.iter().filter(|it| !is_per_iteration(it));
-        lasting.filter(|it| !(it.is_optional && keeps_races)).for_each(|it| self.privatise(it));
+        nest.privates.iter().filter(|it| !is_per_iteration(it)).for_each(|it| self.privatise(it));
         if nest.threads.is_some() && nest.privates.iter().any(|it| it.is_first && it.is_last) {
             // Every thread has to read the original before one of them writes it.
             self.barrier();

@@ -64,7 +64,10 @@ impl Lowering<'_> {
     }
 
     /// Makes the variable name a new object for the rest of the scope.
-    fn privatise(&mut self, Private { item, is_first, allocation, .. }: &Private) {
+    fn privatise(&mut self, Private { item, is_first, is_optional, allocation, .. }: &Private) {
+        if *is_optional && self.options.keeps_races {
+            return;
+        }
         let align = allocation.alignment.unwrap_or(1).max(item.ty.alignment()) as u32;
         self.at(item.span, |lowering| {
             let copy = match &allocation.allocator {

@@ -19,6 +19,7 @@ pub fn check_function(
     let mut checker = Checker::new(Cow::Borrowed(file));
     let name = file.openmp.defined_name(definition.name, item);
     checker.function_name = Some(name.symbol);
+    checker.openmp_begin_function(definition);
     let declared = checker.attempt(|checker| checker.own_signature(name));
     checker.result_type = declared.as_ref().map_or(Type::INT, |it| it.result.clone());
 

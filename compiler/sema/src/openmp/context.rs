@@ -1,5 +1,6 @@
 //! What the checker remembers of the directives around the statement at hand.
 
+use super::counters::Counters;
 use super::declarations::Definition;
 use super::scan::Separator;
 use super::warnings::LostWrite;
@@ -34,6 +35,7 @@ pub(crate) struct State {
     pub(super) lost_writes: Vec<LostWrite>,
     /// Where `declare target` names a static variable of this function that may change.
     pub(super) declared_statics: Vec<Span>,
+    pub(super) counters: Counters,
     /// The `scan` directive of the loop being checked.
     pub(super) scan: Option<Separator>,
     /// The types of the globals that blocks declare, which a region may use after such a block.

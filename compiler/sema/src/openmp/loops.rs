@@ -109,7 +109,9 @@ impl Checker<'_> {
                 ..Private::of(item)
             }
         });
-        for private in counters.chain(self.temporaries(sharing, &nest.body, uses)) {
+        let optional =
+            [self.temporaries(sharing, &nest.body, uses), self.inner_counters(sharing, uses)];
+        for private in counters.chain(optional.concat()) {
             if privates.iter().all(|known| known.item.variable != private.item.variable) {
                 privates.push(private);
             }

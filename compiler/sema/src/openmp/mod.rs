@@ -11,6 +11,7 @@ mod captures;
 mod clauses;
 mod codes;
 mod context;
+mod counters;
 mod declarations;
 mod device_symbols;
 mod hints;
@@ -67,6 +68,12 @@ impl Checker<'_> {
             let checked = checker.directive(Site { directive, body });
             checker.recover(checked).unwrap_or_else(|| build::nothing(directive.span))
         })
+    }
+
+    pub(crate) fn openmp_begin_function(&mut self, function: &ast::FunctionDefinition) {
+        if function.has_directives {
+            self.openmp.counters = counters::Counters::of(&function.body);
+        }
     }
 
     pub(crate) fn openmp_finish_function(&mut self, body: &Stmt) {

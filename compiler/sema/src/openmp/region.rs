@@ -55,7 +55,12 @@ impl Checker<'_> {
     }
 
     fn block_core(&mut self, sharing: &Sharing, body: Stmt) -> Stmt {
-        let mut privates = self.privates(sharing, &Uses::of_stmt(&body), &[]);
+        let uses = Uses::of_stmt(&body);
+        let mut privates = self.privates(sharing, &uses, &[]);
+        let has_default = sharing.directive.clause(ClauseKind::Default).is_some();
+        if matches!(sharing.directive.leaves.last(), Some(Teams | Parallel)) && !has_default {
+            privates.extend(self.inner_counters(sharing, &uses));
+        }
         if sharing.directive.leaves == [Target] {
             // All teams share a variable that is private to `target`, so it has to be captured.
             let in_teams = super::captures::changed_by_teams(&body);

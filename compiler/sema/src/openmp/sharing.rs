@@ -211,6 +211,18 @@ impl Checker<'_> {
             .collect()
     }
 
+    /// The counters of the plain loops in a construct, where they are declared outside it.
+    pub(super) fn inner_counters(&self, sharing: &Sharing, uses: &Uses) -> Vec<Private> {
+        uses.free()
+            .filter(|(_, usage)| usage.first_write.is_some() && !usage.is_address_taken)
+            .map(|(variable, usage)| self.item(variable, usage.first))
+            .filter(|item| self.openmp.counters.is_dead_at(item.name, sharing.directive))
+            .filter(|item| item.local().is_some_and(|local| !self.local(local).is_static()))
+            .filter(|item| sharing.find(item.variable, &DATA_SHARING).is_none())
+            .map(|item| Private { is_optional: true, ..Private::first(item) })
+            .collect()
+    }
+
     /// Whether the iterations of a loop can order their accesses among themselves.
     pub(super) fn synchronises(&self, directive: &Directive, body: &Stmt, uses: &Uses) -> bool {
         let orders = |node| {

@@ -95,6 +95,14 @@ impl Stmt {
 }
 
 impl For {
+    /// The variable that the loop starts by declaring or assigning.
+    pub fn counter(&self) -> Option<Symbol> {
+        match &self.init.kind {
+            StmtKind::Declaration(it) => Some(it.declarators.first()?.declarator.name?.symbol),
+            _ => self.assigned_variable(),
+        }
+    }
+
     /// The variable of a loop that does not declare its own.
     pub fn assigned_variable(&self) -> Option<Symbol> {
         match &self.init.kind {

@@ -67,7 +67,7 @@ pub struct Private {
     pub is_first: bool,
     /// The original gets the copy's value from the last iteration. Only in a [`Loop`].
     pub is_last: bool,
-    /// OpenMP shares it, but only a data race could tell. Only in a [`Loop`].
+    /// OpenMP shares it, but only a data race could tell.
     pub is_optional: bool,
     pub allocation: Allocation,
 }
