@@ -8,6 +8,7 @@ pub fn tests() -> Vec<Trial> {
     let mut tests = vec![
         test("runtime/scenarios", scenarios),
         test_needing(&["clang-22"], "runtime/host versions under clang", host_versions_under_clang),
+        test_needing(&["clang-22"], "runtime/C as clang has it", c_as_clang_has_it),
     ];
     for name in ["device_memory", "host_threads", "structures"] {
         tests.push(test(format!("runtime/{name} through CUDA"), move || through_cuda(name)));
@@ -41,6 +42,13 @@ fn through_cuda(name: &str) {
 fn host_versions_under_clang() {
     let case = Case::read("programs/mapping/host_versions.c");
     case.build("--host-cc=clang-22", "program").on_host("program").prints_ok();
+}
+
+fn c_as_clang_has_it() {
+    for name in ["header_macros", "wide_bit_fields"] {
+        let case = Case::read(&format!("programs/c/{name}.c"));
+        case.build("--host-cc=clang-22 -lm", "program").simulate("program").prints_ok();
+    }
 }
 
 fn on_simulator(folder: &Folder, arguments: &str) -> Run {
