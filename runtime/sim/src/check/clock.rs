@@ -9,31 +9,41 @@ const BRANCH_BITS: u32 = 3;
 const BRANCHES: usize = 1 << BRANCH_BITS;
 
 #[derive(Clone, Default)]
-pub struct Clock(Option<Arc<Node>>);
+pub struct Clock {
+    times: Trie,
+    /// A key and a time, such that any clock which knows that much knows all that this one does.
+    /// So a lock passes from thread to thread with no walk over their clocks.
+    witness: Option<(u64, u32)>,
+}
+
+#[derive(Clone, Default)]
+struct Trie(Option<Arc<Node>>);
 
 enum Node {
     Leaf { hash: u64, time: u32 },
-    Branch([Clock; BRANCHES]),
+    Branch([Trie; BRANCHES]),
 }
 
-static EMPTY: Clock = Clock(None);
+static EMPTY: Trie = Trie(None);
 
 impl Clock {
-    pub fn of(key: u64, time: u32) -> Self {
-        Self(Some(Arc::new(Node::Leaf { hash: hash(key), time })))
+    /// This clock as the whole knowledge of `key` at `time`, which must reach others in no other way.
+    pub fn as_known_to(&self, key: u64, time: u32) -> Self {
+        let own = Trie(Some(Arc::new(Node::Leaf { hash: hash(key), time })));
+        Self { times: self.times.union(&own, 0), witness: Some((key, time)) }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.times.0.is_none()
     }
 
     /// Zero if nothing is known.
     #[inline]
     pub fn time_of(&self, key: u64) -> u32 {
-        let (wanted, mut clock, mut depth) = (hash(key), self, 0);
+        let (wanted, mut trie, mut depth) = (hash(key), &self.times, 0);
         loop {
-            match clock.0.as_deref() {
-                Some(Node::Branch(children)) => clock = &children[branch(wanted, depth)],
+            match trie.0.as_deref() {
+                Some(Node::Branch(children)) => trie = &children[branch(wanted, depth)],
                 Some(&Node::Leaf { hash, time }) if hash == wanted => return time,
                 Some(Node::Leaf { .. }) | None => return 0,
             }
@@ -42,15 +52,23 @@ impl Clock {
     }
 
     pub fn join(&mut self, other: &Self) {
-        if !other.is_empty() && !self.is(other) {
-            *self = self.union(other, 0);
+        if self.plainly_includes(other) {
+            return;
         }
+        if other.plainly_includes(self) {
+            return self.clone_from(other);
+        }
+        let times = self.times.union(&other.times, 0);
+        let same = [&*self, other].into_iter().find(|it| it.times.is(&times));
+        *self = Self { witness: same.and_then(|it| it.witness), times };
     }
 
-    pub fn joined(&self, other: &Self) -> Self {
-        self.union(other, 0)
+    fn plainly_includes(&self, other: &Self) -> bool {
+        other.is_empty() || other.witness.is_some_and(|(key, time)| self.time_of(key) >= time)
     }
+}
 
+impl Trie {
     fn union(&self, other: &Self, depth: u32) -> Self {
         match (self.0.as_deref(), other.0.as_deref()) {
             (None, _) => return other.clone(),
@@ -109,14 +127,16 @@ mod tests {
     fn joins_agree_with_plain_vectors() {
         let mut random = fastrand::Rng::with_seed(3);
         let mut clocks = vec![(Clock::default(), [0; 200]); 6];
-        for _ in 0..2000 {
-            let (key, time) = (random.usize(..200), random.u32(1..1000));
+        for time in 1..2000 {
+            let (index, key) = (random.usize(..6), random.usize(..200));
             let (other, plain_other) = clocks[random.usize(..6)].clone();
-            let (clock, plain) = &mut clocks[random.usize(..6)];
-            clock.join(&Clock::of(key as u64, time).joined(&other));
-            *plain = std::array::from_fn(|it| {
-                plain[it].max(plain_other[it]).max(if it == key { time } else { 0 })
-            });
+            let (clock, plain) = &mut clocks[index];
+            clock.join(&other);
+            *plain = std::array::from_fn(|it| plain[it].max(plain_other[it]));
+            // Each clock has keys of its own.
+            if key % 6 == index {
+                (*clock, plain[key]) = (clock.as_known_to(key as u64, time), time);
+            }
             assert!((0..200).all(|it| clock.time_of(it as u64) == plain[it]));
         }
     }

@@ -89,10 +89,8 @@ impl WarpOrder {
     pub fn fence(&mut self, lanes: Mask, ordering: Ordering, scope: Scope, is_lock_step: bool) {
         for index in lanes::each(if is_lock_step { 1 } else { lanes }) {
             if ordering.acquires {
-                for observed in within(scope)
-                    .map(|it| std::mem::take(&mut self.agents[index].observed[it]))
-                    .collect::<Vec<_>>()
-                {
+                for narrower in within(scope) {
+                    let observed = std::mem::take(&mut self.agents[index].observed[narrower]);
                     self.learn(index, &observed, is_lock_step);
                 }
             }
@@ -110,17 +108,26 @@ impl WarpOrder {
         }
         releases.is_used.store(true, SeqCst);
         let mut clocks = lock(&releases.clocks);
-        for lane in lanes::each(write.lanes) {
-            let index = if write.is_lock_step { 0 } else { lane };
-            let fresh = write.ordering.releases.then(|| self.knowledge(index, write.is_lock_step));
-            for scope in within(write.scope) {
-                let released = fresh.as_ref().unwrap_or(&self.agents[index].released[scope]);
-                if !released.is_empty() {
-                    clocks.entry(write.key(lane, scope)).or_default().join(released);
-                }
+        for (_, lanes) in lanes::group_by(write.lanes, |lane| write.addresses[lane]) {
+            let released = self.released_by(if write.is_lock_step { 1 } else { lanes }, write);
+            for scope in within(write.scope).filter(|&scope| !released[scope].is_empty()) {
+                let key = write.key(lanes::lowest(lanes), scope);
+                clocks.entry(key).or_default().join(&released[scope]);
             }
         }
         self.time += u32::from(write.ordering.releases);
+    }
+
+    /// For each scope. The clocks of one warp's agents differ little, so they are cheap to pool.
+    fn released_by(&mut self, agents: Mask, write: &Strong) -> [Clock; 2] {
+        let mut pooled = <[Clock; 2]>::default();
+        for index in lanes::each(agents) {
+            let fresh = write.ordering.releases.then(|| self.knowledge(index, write.is_lock_step));
+            for scope in within(write.scope) {
+                pooled[scope].join(fresh.as_ref().unwrap_or(&self.agents[index].released[scope]));
+            }
+        }
+        pooled
     }
 
     pub fn observe(&mut self, read: &Strong, releases: &Releases) {
@@ -149,17 +156,19 @@ impl WarpOrder {
     /// All that is ordered before an agent's present moment.
     fn knowledge(&mut self, index: usize, is_lock_step: bool) -> Clock {
         if is_lock_step {
-            self.clock.join(&self.present());
+            self.note_present();
             return self.clock.clone();
         }
-        self.clock
-            .joined(&self.agents[index].clock)
-            .joined(&Clock::of(self.thread(index).into(), self.time))
+        let mut clock = self.agents[index].clock.clone();
+        clock.join(&self.clock);
+        let clock = clock.as_known_to(self.thread(index).into(), self.time);
+        self.agent(index).clock = clock.clone();
+        clock
     }
 
-    /// Stands for all that any lane has done so far.
-    fn present(&self) -> Clock {
-        Clock::of(warp_key(self.thread(0)), self.time)
+    /// Adds all that any lane has done so far. The warp's clock must hold what each of them knows.
+    fn note_present(&mut self) {
+        self.clock = self.clock.as_known_to(warp_key(self.thread(0)), self.time);
     }
 
     /// Pools what all its lanes know and have done.
@@ -167,7 +176,7 @@ impl WarpOrder {
         for index in lanes::each(self.involved) {
             self.clock.join(&std::mem::take(&mut self.agents[index].clock));
         }
-        self.clock.join(&self.present());
+        self.note_present();
         self.time += 1;
         &self.clock
     }
@@ -202,8 +211,8 @@ pub fn synchronise_lanes(warp: &mut Warp, members: Mask) {
         order.gather();
         return;
     }
-    let pooled = lanes::each(members)
-        .fold(Clock::default(), |pooled, it| pooled.joined(&order.knowledge(it, false)));
+    let mut pooled = Clock::default();
+    lanes::each(members).for_each(|lane| pooled.join(&order.knowledge(lane, false)));
     lanes::each(members).for_each(|lane| order.agent(lane).clock = pooled.clone());
     order.time += 1;
 }
