@@ -67,7 +67,8 @@ fn tune(source: &str) -> String {
             "target teams distribute num_teams(4096) thread_limit(32)",
         ),
     };
-    source.lines().map(|it| line(it) + "\n").collect()
+    // clang gives a `loop` that calls a function one thread in each team.
+    source.lines().map(|it| line(it).replace("target teams loop", COMBINED) + "\n").collect()
 }
 
 /// Also the kernel clock. Both link with the stand-in, in whose place the driver is found when they run.
