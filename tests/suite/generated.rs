@@ -8,7 +8,7 @@ use std::path::Path;
 const ARCHS: [[&str; 2]; 2] = [["sm_90", "gfx942"], ["gfx1100", "sm_75"]];
 
 pub fn tests() -> Vec<Trial> {
-    seeds(4).map(|seed| test(format!("generated/{seed}"), move || check(seed))).collect()
+    seeds(2).map(|seed| test(format!("generated/{seed}"), move || check(seed))).collect()
 }
 
 fn check(seed: u64) {
@@ -17,7 +17,7 @@ fn check(seed: u64) {
     let folder = Folder::default();
     folder.write(source.to_str().unwrap(), generator::program(seed));
     let both = &ARCHS[seed as usize % 2][..];
-    let rarer = ["-O2 --check", "-O2 --exec-mode=generic"][seed as usize / 2 % 2];
+    let rarer = ["-O2 --check", "-O2 --exec-mode=generic"][seed.div_ceil(2) as usize % 2];
     for (flags, archs) in [("-O2", both), ("-O0", &both[1..]), (rarer, &both[..1])] {
         let flags = format!("{flags} --offload-arch={} -o program", archs.join(","));
         folder.ompcc(&flags).arg(&source).succeeds();

@@ -4,6 +4,7 @@
 //! a call that the simulator answers, and `__amdgcn_wavefront_size` tells it to run in lock step.
 
 use crate::{Options, Result, forward, llvm::Session, target};
+use inkwell::values::InstructionOpcode;
 use ompcc_abi::Arch;
 use ompcc_ir::Module;
 
@@ -37,10 +38,26 @@ pub fn ptx(source: &Module, amdgcn: &str, options: &Options) -> Result<Vec<u8>> 
             session.machine(target::of(Arch::DEFAULT).as_ref(), source, options.optimize)?;
         let module = machine.parse(&text)?;
         if options.optimize {
+            return_after_traps(&module)?;
             machine.run_passes(&module, None, STRUCTURE)?;
         }
         forward::ptx(&machine, &module)
     })
+}
+
+/// AMD's back end does so too, since only a region with one exit can be given structure.
+fn return_after_traps(module: &inkwell::module::Module) -> Result<()> {
+    let builder = module.get_context().create_builder();
+    for function in module.get_functions() {
+        let result = function.get_type().get_return_type().map(|ty| ty.const_zero());
+        let exits = function.get_basic_block_iter().filter_map(|block| block.get_terminator());
+        for dead_end in exits.filter(|exit| exit.get_opcode() == InstructionOpcode::Unreachable) {
+            builder.position_before(&dead_end);
+            builder.build_return(result.as_ref().map(|it| it as _))?;
+            dead_end.erase_from_basic_block();
+        }
+    }
+    Ok(())
 }
 
 fn rewrite(line: &str) -> String {
