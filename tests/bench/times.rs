@@ -19,7 +19,10 @@ pub fn report(folder: &Path, workloads: &[&Workload]) {
     report_ceilings(folder);
     let compilers = ["ompcc", "clang", "tuned", "gcc", "CUDA"];
     let comparisons = ["best OpenMP / ompcc", "CUDA / ompcc", "ompcc GB/s"];
-    heading("Microseconds: region (kernels)", &[&["workload", "size"], &compilers[..], &comparisons].concat());
+    heading(
+        "Microseconds: region (kernels)",
+        &[&["workload", "size"], &compilers[..], &comparisons].concat(),
+    );
     let mut ratios = vec![];
     for workload in workloads {
         let rows = workload.sizes.into_iter().zip(measure(folder, workload));
@@ -33,7 +36,10 @@ fn report_ceilings(folder: &Path) {
     heading("What the hardware can do", &["operation", "size", "microseconds", "GB/s"]);
     for ceiling in &CEILINGS {
         for (size, [.., time]) in ceiling.sizes.into_iter().zip(measure(folder, ceiling)) {
-            row(ceiling.name, [size.to_string(), cell(time.region, 1), cell(rate(ceiling, size, time.region), 0)]);
+            row(
+                ceiling.name,
+                [size.to_string(), cell(time.region, 1), cell(rate(ceiling, size, time.region), 0)],
+            );
         }
     }
 }
@@ -58,8 +64,10 @@ fn rate(workload: &Workload, size: u64, microseconds: Option<f64>) -> Option<f64
 
 /// By size, then by compiler.
 fn measure(folder: &Path, workload: &Workload) -> [[Time; 5]; 3] {
-    let is_built = |(_, compiler): &(usize, Compiler)| folder.join(compiler.program(workload)).exists();
-    let runs: Vec<_> = (0..3).flat_map(|size| Compiler::ALL.map(|it| (size, it))).filter(is_built).collect();
+    let is_built =
+        |(_, compiler): &(usize, Compiler)| folder.join(compiler.program(workload)).exists();
+    let runs: Vec<_> =
+        (0..3).flat_map(|size| Compiler::ALL.map(|it| (size, it))).filter(is_built).collect();
     let line = |&(size, compiler): &(usize, Compiler)| {
         compiler.command(workload, "clock:driver", workload.sizes[size], REPEATS[size])
     };

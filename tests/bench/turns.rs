@@ -36,7 +36,8 @@ impl Program {
     fn start(folder: &Path, line: &str) -> Program {
         let mut command = Command::new("sh");
         command.args(["-c", &format!("exec env TAKE_TURNS=1 {line} 2>&1")]).current_dir(folder);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("sh runs");
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("sh runs");
         let (sender, output) = channel();
         let lines = BufReader::new(child.stdout.take().expect("it is piped")).lines();
         thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));

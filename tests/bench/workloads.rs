@@ -96,14 +96,7 @@ impl Compiler {
     }
 
     /// The arguments of `env` that run the workload on the driver in the folder `driver`, or else on the system's.
-    pub fn command(
-        self,
-        workload: &Workload,
-        driver: &str,
-        
-        size: u64,
-        repeats: u32,
-    ) -> String {
+    pub fn command(self, workload: &Workload, driver: &str, size: u64, repeats: u32) -> String {
         let libraries = if matches!(self, Compiler::Clang | Compiler::TunedClang) {
             "lib/clang"
         } else {
@@ -112,9 +105,6 @@ impl Compiler {
         let variables =
             format!("OMP_TARGET_OFFLOAD=mandatory OMPCC_DEVICE=cuda WORKLOAD={}", workload.name);
         let search = format!("LD_LIBRARY_PATH={driver}:{libraries}:$LD_LIBRARY_PATH");
-        format!(
-            "{variables} {search} ./{} {size} {repeats}",
-            self.program(workload)
-        )
+        format!("{variables} {search} ./{} {size} {repeats}", self.program(workload))
     }
 }

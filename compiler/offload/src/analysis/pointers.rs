@@ -55,10 +55,10 @@ impl Pointers {
             }
             _ => {
                 if let Some(Construct::Reduction { among, items }) = op.construct() {
- let root = if *among == Group::Block { Root::BlockCopy } else { Root::Local };
-                    items.iter().for_each(|item| {
-                        origins[item.private.index()] = Ok(root(item.private))
-                    });
+                    let root = if *among == Group::Block { Root::BlockCopy } else { Root::Local };
+                    items
+                        .iter()
+                        .for_each(|item| origins[item.private.index()] = Ok(root(item.private)));
                 }
             }
         });
