@@ -16,6 +16,7 @@ CUresult cuLaunchKernel(CUfunction kernel, unsigned grid_x, unsigned grid_y, uns
     launch = dlsym(dlopen("libreal.so", RTLD_NOW), "cuLaunchKernel");
     cuEventCreate(&start, 0);
     cuEventCreate(&end, 0);
+    puts("launching");
   }
   int is_on = getenv("KERNEL_CLOCK") != NULL;
   if (is_on)

@@ -74,7 +74,10 @@ fn measure(folder: &Path, workload: &Workload) -> [[Time; 5]; 3] {
     let mut times = <[[Time; 5]; 3]>::default();
     let printed = run_in_turns(folder, &runs.iter().map(line).collect::<Vec<_>>());
     for ((size, compiler), printed) in runs.into_iter().zip(printed) {
-        times[size][compiler as usize] = Time::read(&printed);
+        // gcc 12 falls back to the host without a word.
+        if compiler == Compiler::Cuda || printed.iter().any(|line| line == "launching") {
+            times[size][compiler as usize] = Time::read(&printed);
+        }
     }
     times
 }

@@ -63,7 +63,7 @@ impl Program {
 
     fn resume(&mut self) {
         // One that has ended is reported by `finish`.
-        let _ = writeln!(self.child.stdin.as_ref().expect("it is piped"));
+        let _ = self.child.stdin.as_ref().map(|mut input| writeln!(input));
     }
 
     fn finish(mut self, line: &str) -> Vec<String> {
