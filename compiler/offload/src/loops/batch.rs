@@ -9,9 +9,10 @@ use super::range::{Range, counter_at, for_each_index};
 use super::surroundings::Surroundings;
 use crate::analysis::Root;
 use crate::clean::{Copier, op_count};
-use crate::codes;
+
 use crate::plan::Notes;
 use crate::report::Topic;
+use crate::{codes, runtime};
 use ompcc_ir::BinaryOp::{Add, And, Multiply, Subtract};
 use ompcc_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,6 +40,10 @@ impl<'a> Batch<'a> {
         around: &Surroundings,
     ) -> Option<Self> {
         if around.is_checked || around.has_team_memory && nest.teams.is_some() || has_loop(body) {
+            return None;
+        }
+        // Beside a parallel region, the loads of serial code are not worth its copies.
+        if body.find_op(&|op| runtime::is_call_of(op, runtime::PARALLEL)).is_some() {
             return None;
         }
         let lead = Lead::find(function, nest, body, around);
