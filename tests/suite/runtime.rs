@@ -45,7 +45,7 @@ fn host_versions_under_clang() {
 }
 
 fn c_as_clang_has_it() {
-    for name in ["header_macros", "wide_bit_fields"] {
+    for name in ["header_macros", "host_types", "wide_bit_fields"] {
         let case = Case::read(&format!("programs/c/{name}.c"));
         case.build("--host-cc=clang-22 -lm", "program").simulate("program").prints_ok();
     }

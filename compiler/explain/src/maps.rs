@@ -98,7 +98,7 @@ fn spelling(locator: &Locator, tokens: &[Token]) -> String {
     }
     let root = if let Root::Variable(name) = locator.root { name.as_str() } else { "" };
     locator.steps.iter().fold(root.into(), |path, step| match step {
-        Selector::Member(member) => format!("{path}.{member}"),
+        Selector::Member(name) | Selector::BitField { name, .. } => format!("{path}.{name}"),
         _ => path,
     })
 }

@@ -3,7 +3,7 @@
 //! Each construct becomes calls of [`ompcc_abi::entry`], followed by its host version for when
 //! there is no device ([`offload`]). All other OpenMP is brought down to what gcc 12 knows
 //! ([`openmp`]). Everything else is copied, at its own file and line. The host compiler works out
-//! every address and size, so nothing here depends on layout.
+//! every address and size, so nothing here depends on layout but the place of a bit-field.
 
 mod codes;
 mod offload;

@@ -56,7 +56,18 @@ pub fn mentions(node: Node, name: Symbol) -> bool {
     found
 }
 
-/// The subscripts in a directive's `reduction` clauses that are more than a name or a number, in order.
+/// Whether a list item may begin past its array's first element.
+pub fn starts_late(item: &Expr) -> bool {
+    let is_zero = |bound: &Expr| matches!(&bound.kind, ExprKind::Integer(it) if it.value == 0);
+    match &item.kind {
+        ExprKind::Index { base, index } => !is_zero(index) || starts_late(base),
+        ExprKind::Section(it) => !it.lower.iter().all(is_zero) || starts_late(&it.base),
+        _ => false,
+    }
+}
+
+/// The subscripts in a directive's `reduction` clauses that gcc must see as variables, in order: those
+/// that are more than a name or a number, and all of an item that starts late.
 pub fn reduced_bounds(directive: &Directive) -> Vec<TokenRange> {
     fn bounds(item: &Expr) -> Vec<&Expr> {
         match &item.kind {
@@ -67,8 +78,9 @@ pub fn reduced_bounds(directive: &Directive) -> Vec<TokenRange> {
             _ => vec![],
         }
     }
-    let all = items(directive, ClauseKind::Reduction).flat_map(bounds);
-    all.filter(|it| !matches!(it.kind, ExprKind::Name(_) | ExprKind::Integer(_)))
+    let is_plain = |bound: &Expr| matches!(bound.kind, ExprKind::Name(_) | ExprKind::Integer(_));
+    items(directive, ClauseKind::Reduction)
+        .flat_map(|item| bounds(item).into_iter().filter(|it| starts_late(item) || !is_plain(it)))
         .map(|it| it.tokens)
         .collect()
 }

@@ -22,10 +22,11 @@ pub struct FileScope {
 
 /// Whose choices to follow where C leaves them open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Dialect {
-    #[default]
-    Gcc,
-    Clang,
+pub struct Dialect {
+    /// Otherwise they are gcc's.
+    pub is_clang: bool,
+    /// Whether the elements of `u8"..."` are unsigned, as C23 has them.
+    pub has_char8: bool,
 }
 
 /// A function or a variable, with all that its declarations say.

@@ -76,20 +76,24 @@ fn float(text: &str, radix: u32) -> Result<FloatLiteral> {
     let (digits, (suffix, is_imaginary)) = (&text[..end], split_imaginary(&text[end..]));
     let ty = match suffix {
         "f16" => BasicType::Float16,
-        "f" | "f32" => BasicType::Float,
-        "" | "d" | "f64" | "f32x" => BasicType::Double,
-        "l" | "w" | "f64x" => BasicType::LongDouble,
+        "f32" => BasicType::Float32,
+        "f32x" => BasicType::Float32x,
+        "f64" => BasicType::Float64,
+        "f64x" => BasicType::Float64x,
+        "f" => BasicType::Float,
+        "" | "d" => BasicType::Double,
+        "l" | "w" => BasicType::LongDouble,
         "q" | "f128" => BasicType::Float128,
         _ => return Err(format!("'{suffix}' is not a suffix for a floating-point number")),
     };
-    let value = match (radix, ty) {
-        (16, BasicType::Float) => hexadecimal_float(digits, 24, -149).map(|it| (it as f32).into()),
+    let value = match (radix, matches!(ty, BasicType::Float | BasicType::Float32)) {
+        (16, true) => hexadecimal_float(digits, 24, -149).map(|it| (it as f32).into()),
         (16, _) => hexadecimal_float(digits, 53, -1074),
-        (_, BasicType::Float) => digits.parse::<f32>().ok().map(f64::from),
+        (_, true) => digits.parse::<f32>().ok().map(f64::from),
         _ => digits.parse().ok(),
     };
     let value = value.ok_or("this is not a floating-point number")?;
-    let is_wide = matches!(ty, BasicType::LongDouble | BasicType::Float128);
+    let is_wide = matches!(ty, BasicType::LongDouble | BasicType::Float64x | BasicType::Float128);
     let digits = is_wide.then(|| [if radix == 16 { "0x" } else { "" }, digits].concat().into());
     Ok(FloatLiteral { bits: value.to_bits(), digits, ty, is_imaginary })
 }

@@ -88,6 +88,57 @@ static void late_sections(int first) {
     EXPECT(bins[i], i < first ? 0 : 20);
 }
 
+static void late_sections_of_bare_loops(void) {
+  int bins[7] = {0};
+#pragma omp target parallel num_threads(3) map(bins)
+#pragma omp loop bind(parallel) reduction(+ : bins[1 : 1])
+  for (int i = 0; i < 20; i++)
+    bins[1]++;
+#pragma omp target teams num_teams(3) map(bins)
+  {
+#pragma omp loop reduction(+ : bins[2 : 1])
+    for (int i = 0; i < 20; i++)
+      bins[2]++;
+  }
+#pragma omp target teams num_teams(3) map(bins)
+#pragma omp loop bind(teams) order(concurrent) reduction(+ : bins[3 : 2])
+  for (int i = 0; i < 4; i++)
+#pragma omp loop bind(parallel) reduction(+ : bins[3 : 2])
+    for (int j = 0; j < 10; j++)
+      bins[3 + j % 2]++;
+#pragma omp target map(bins)
+  {
+#pragma omp loop bind(thread) reduction(+ : bins[5])
+    for (int i = 0; i < 20; i++)
+      bins[5]++;
+#pragma omp loop bind(parallel) reduction(+ : bins[6 : 1])
+    for (int i = 0; i < 20; i++)
+      bins[6]++;
+  }
+  for (int i = 0; i < 7; i++)
+    EXPECT(bins[i], i ? 20 : 0);
+
+  int i, j;
+#pragma omp target parallel loop bind(thread) num_threads(3) collapse(2) reduction(+ : bins[1 : 1])
+  for (i = 0; i < 4; i++)
+    for (j = 0; j < 5; j++)
+      bins[1]++;
+#pragma omp target map(bins)
+#pragma omp teams loop bind(thread) num_teams(2) reduction(+ : bins[2 : 1])
+  for (i = 0; i < 20; i++)
+    bins[2]++;
+  EXPECT(100 * bins[1] + bins[2], 8060);
+
+#pragma omp target teams num_teams(2) reduction(+ : bins[3 : 1])
+  for (int k = 0; k < 20; k++)
+    bins[3]++;
+#pragma omp target map(bins)
+#pragma omp teams num_teams(2) reduction(+ : bins[4])
+  for (int k = 0; k < 20; k++)
+    bins[4]++;
+  EXPECT(100 * bins[3] + bins[4], 6060);
+}
+
 static void combined_with_target(void) {
   int last = 0;
 #pragma omp target parallel sections lastprivate(last)
@@ -137,6 +188,7 @@ int main(void) {
   loop_shapes(2);
   bindings();
   late_sections(2);
+  late_sections_of_bare_loops();
   combined_with_target();
   computed_bounds(&(int){3});
   atomic_variables();

@@ -41,6 +41,18 @@ int main(void) {
   pointer->written = pointer->result;
   EXPECT(10 * flags.written + flags.copied_in, 61);
 
+  // Only the bytes of a bit-field move with it, whatever lies around them.
+  struct { int in, scratch; unsigned low : 5, wide : 14, high : 5; int unused, out; } mixed = {1, 2, 3, 4, 5, 6, 7};
+  int *alias = &mixed.unused;
+#pragma omp target map(to : mixed.in) map(alloc : mixed.scratch) map(from : mixed.out) map(to : alias[0 : 1])
+  {
+    mixed.out = mixed.scratch = mixed.in = *alias = 9;
+    mixed.wide = 10000 + mixed.low;
+  }
+  EXPECT(100 * mixed.in + 10 * mixed.scratch + mixed.unused, 126);
+  EXPECT(100 * mixed.low + 10 * mixed.high + mixed.out, 359);
+  EXPECT(mixed.wide, 10003);
+
   int scalar = 1;
 #pragma omp target defaultmap(tofrom : scalar) defaultmap(firstprivate : aggregate)
   scalar = ++second[0];

@@ -49,11 +49,15 @@ impl<'db> Source<'db> {
             floats,
             keeps_races: build.device.check,
         };
+        let dialect = Dialect {
+            is_clang: host.is_some_and(|host| !host.is_gcc()),
+            has_char8: macros.contains("#define __CHAR8_TYPE__ "),
+        };
         Ok(Source::new(
             db,
             path.to_owned(),
             preprocessing(&build.cc, &macros, standard_folders),
-            if host.is_none_or(HostCompiler::is_gcc) { Dialect::Gcc } else { Dialect::Clang },
+            dialect,
             lowering,
         ))
     }
@@ -62,7 +66,7 @@ impl<'db> Source<'db> {
     pub(super) fn embedded(db: &'db dyn Db, path: &str, fast_math: bool) -> Self {
         let preprocessing = preprocessing(&CcFlags::default(), &built_in_macros(fast_math), vec![]);
         let lowering = ompcc_lower::Options { floats: Latitude::Exact, ..Default::default() };
-        Source::new(db, path.to_owned(), preprocessing, Dialect::Gcc, lowering)
+        Source::new(db, path.to_owned(), preprocessing, Dialect::default(), lowering)
     }
 }
 
@@ -97,7 +101,10 @@ fn standard_macros(cc: &CcFlags) -> &'static str {
     match standard.trim_start_matches(char::is_alphabetic) {
         "99" | "9x" => "#undef __STDC_VERSION__\n#define __STDC_VERSION__ 199901L\n",
         "11" | "1x" => "#undef __STDC_VERSION__\n#define __STDC_VERSION__ 201112L\n",
-        "23" | "2x" => "#undef __STDC_VERSION__\n#define __STDC_VERSION__ 202311L\n",
+        "23" | "2x" => {
+            "#undef __STDC_VERSION__\n#define __STDC_VERSION__ 202311L\n\
+             #define __CHAR8_TYPE__ unsigned char\n"
+        }
         _ => "",
     }
 }

@@ -17,11 +17,11 @@ use ompcc_syntax::ast::{
 impl<'a> Rewriter<'a> {
     pub(super) fn host_version(
         &mut self,
-        directive: &'a Directive,
+        written: &'a Directive,
         kernel: &Kernel,
         body: Option<&'a Stmt>,
     ) {
-        let directive = &*self.with_safe_reductions(directive);
+        let directive = &*self.with_safe_reductions(written);
         let allocators = self.make_allocators(directive);
         let (depth, renames) = (self.constructs.len(), self.renames.len());
         self.hide_atomics(directive, kernel, body);
@@ -51,7 +51,7 @@ impl<'a> Rewriter<'a> {
             }
             _ => self.pragma(directive.span, &format!("{name} {own} {inner}")),
         }
-        self.body_within(&directive.leaves[1..], body);
+        self.restated_body(written, &directive.leaves[1..], body);
         self.constructs.truncate(depth);
         self.renames.truncate(renames);
         for allocator in allocators {

@@ -102,6 +102,7 @@ impl<'a> Rewriter<'a> {
             Selector::Dereference => place.element("0"),
             Selector::Index { index, .. } => place.element(&self.spell(index)),
             Selector::Member(member) => place.member(member),
+            Selector::BitField { name, offset, size } => place.bit_field(name, offset, size),
         };
         calls + &self.follow(item, next, rest)
     }
@@ -158,7 +159,9 @@ impl<'a> Rewriter<'a> {
         let (lower, length, stride) = match step {
             Selector::Section { lower, length, stride, .. } => (lower, operand(length), stride),
             Selector::Index { index, .. } => (Some(index), Some("1".into()), None),
-            Selector::Member(_) | Selector::Dereference => (None, Some("1".into()), None),
+            Selector::Member(_) | Selector::BitField { .. } | Selector::Dereference => {
+                (None, Some("1".into()), None)
+            }
         };
         let (lower, stride) = (operand(lower).unwrap_or("0".into()), operand(stride));
         let length = length.unwrap_or_else(|| {
@@ -216,7 +219,7 @@ impl<'a> Rewriter<'a> {
             return ompcc_syntax::Printer::spell(&self.input.tokens[self.locate(tokens)]);
         }
         let members = locator.steps.iter().filter_map(|step| match step {
-            Selector::Member(member) => Some(member.as_str()),
+            Selector::Member(name) | Selector::BitField { name, .. } => Some(name.as_str()),
             _ => None,
         });
         let root = if let Root::Variable(name) = locator.root { name.as_str() } else { "" };
@@ -234,6 +237,12 @@ impl Place {
     fn member(self, name: Symbol) -> Place {
         let structure = self.structure.or_else(|| Some(format!("&{}", self.value)));
         Place { value: format!("{}.{name}", self.value), is_part: true, structure, ..self }
+    }
+
+    /// A bit-field has no address, so an array of its bytes stands for it.
+    fn bit_field(self, name: Symbol, offset: u64, size: u64) -> Place {
+        let value = format!("(*(char (*)[{size}])((char *)&{} + {offset}))", self.value);
+        Place { value, ..self.member(name) }
     }
 
     fn element(&self, index: &str) -> Place {

@@ -56,6 +56,14 @@ impl Rewriter<'_> {
             Update if clause.has(Keyword::Inoutset) => Some("update(inout)".into()),
             Doacross if clause.has(Keyword::Source) => Some("depend(source)".into()),
             Doacross => Some(format!("depend(sink: {})", self.list(&clause.arguments))),
+            // On a combined directive, gcc would crash on the computed length.
+            Reduction
+                if self.input.is_for_gcc
+                    && directive.leaves.len() == 1
+                    && leaf_of(clause).is_none() =>
+            {
+                Some(self.with_hidden_lengths(clause))
+            }
             Linear if !directive.has_leaf(DirectiveKind::DeclareSimd) => Some(self.linear(clause)),
             _ => Some(self.without_leaf_modifier(clause)),
         }
@@ -94,7 +102,7 @@ impl Rewriter<'_> {
         clauses.join(" ")
     }
 
-    fn is_in_initial_thread(&self, directive: &Directive) -> bool {
+    pub(super) fn is_in_initial_thread(&self, directive: &Directive) -> bool {
         use DirectiveKind::{Parallel, Target};
         let mut outward = directive.leaves.iter().rev().chain(self.constructs.iter().rev());
         outward.find(|leaf| matches!(leaf, Parallel | Target)) == Some(&Target)

@@ -97,9 +97,9 @@ impl<'a> Rewriter<'a> {
     }
 
     fn kept_directive(&mut self, directive: &'a Directive, body: Option<&'a Stmt>) {
-        let directive = &*self.with_safe_reductions(directive);
-        self.kept_pragma(directive, body);
-        self.body_within(&directive.leaves, body);
+        let restated = self.with_safe_reductions(directive);
+        self.kept_pragma(&restated, body);
+        self.restated_body(directive, &restated.leaves, body);
     }
 
     fn kept_pragma(&mut self, directive: &Directive, body: Option<&Stmt>) {

@@ -2,16 +2,16 @@
 //! parentheses, and sections kept away from `simd`.
 
 use crate::rewriter::{Rename, Rewriter};
-use crate::tree::{items, leaf_of};
+use crate::tree::{items, leaf_of, starts_late};
 use ompcc_source::Span;
 use ompcc_syntax::Punctuator;
 use ompcc_syntax::ast::{
     Clause, ClauseKind, DeclareReduction, Directive, DirectiveKind, Expr, ExprKind, Initializer,
-    Node, ReductionIdentifier, ReductionInitializer,
+    Keyword, Node, ReductionIdentifier, ReductionInitializer, Stmt, TokenRange,
 };
 use std::borrow::Cow;
 
-impl Rewriter<'_> {
+impl<'a> Rewriter<'a> {
     /// Under `simd` or `loop`, gcc reduces the wrong elements of a section that starts late. Such a
     /// directive is restated with neither.
     pub fn with_safe_reductions<'d>(&self, directive: &'d Directive) -> Cow<'d, Directive> {
@@ -20,25 +20,78 @@ impl Rewriter<'_> {
             return Cow::Borrowed(directive);
         }
         let mut restated = directive.clone();
-        let is_bound = directive.clause(ClauseKind::Bind).is_some();
-        match (&mut restated.leaves[..], self.constructs.last()) {
-            ([.., Teams, last @ Loop], _) => *last = Distribute,
-            ([.., Parallel, last @ Loop], _) => *last = For,
-            ([last @ Loop], Some(Parallel)) if !is_bound => *last = For,
-            ([Loop], outer) if is_bound || outer == Some(&Teams) => {
-                return Cow::Borrowed(directive);
+        let binding = self.binding(directive);
+        match &mut restated.leaves[..] {
+            // Each thread runs every iteration, under a `loop` that `restated_body` writes.
+            [.., Teams | Parallel, Loop]
+                if directive.clause(ClauseKind::Bind).is_some() && binding == Keyword::Thread =>
+            {
+                restated.leaves.pop();
+                restated.clauses.retain(|clause| !is_for_iterations(clause));
             }
-            // One thread runs these, so it can reduce into the original.
-            ([Simd | Loop] | [Target, Simd | Loop], _) => {
+            [.., Teams, last @ Loop] => *last = Distribute,
+            [.., Parallel, last @ Loop] => *last = For,
+            [last @ Loop] if binding == Keyword::Parallel => *last = For,
+            // One thread runs these, so it can reduce into the original. gcc's teams take turns.
+            leaves @ ([Simd | Loop] | [Target, Simd | Loop]) => {
+                if *leaves == [Loop] && binding == Keyword::Teams {
+                    leaves[0] = Distribute;
+                }
                 restated.clauses.retain(|clause| clause.kind != ClauseKind::Reduction)
             }
-            ([.., Simd], _) => _ = restated.leaves.pop(),
+            [.., Simd] => _ = restated.leaves.pop(),
             _ => return Cow::Borrowed(directive),
         }
         if restated.leaves != directive.leaves {
             restated.clauses.retain(|clause| !is_for_lanes(clause));
         }
         Cow::Owned(restated)
+    }
+
+    /// A `reduction` clause. gcc optimises away stores to a late section if it knows the length.
+    pub(super) fn with_hidden_lengths(&self, clause: &Clause) -> String {
+        let (mut text, mut rest) = (String::new(), clause.tokens);
+        for item in clause.arguments.iter().filter(|item| starts_late(item)) {
+            let (bound, length) = match &item.kind {
+                ExprKind::Index { index, .. } => (&**index, ": 1"),
+                ExprKind::Section(it) if let Some(length) = &it.length => (length, ""),
+                _ => continue,
+            };
+            let before = self.spell(TokenRange { end: bound.tokens.start, ..rest });
+            text +=
+                &format!("{before} {}{length} + (volatile char){{0}}", self.operand(bound.tokens));
+            rest.start = bound.tokens.end;
+        }
+        text + &self.spell(rest)
+    }
+
+    /// The body of the directive `written`, which has been restated with `leaves`.
+    pub fn restated_body(
+        &mut self,
+        written: &Directive,
+        leaves: &[DirectiveKind],
+        body: Option<&'a Stmt>,
+    ) {
+        use DirectiveKind::{Loop, Parallel, Teams};
+        if !written.has_leaf(Loop) || !matches!(leaves, [.., Teams | Parallel]) {
+            return self.body_within(leaves, body);
+        }
+        let collapse = self.collapse(written, body);
+        let last = self.clauses_as_written(written, ClauseKind::Lastprivate);
+        self.pragma(written.span, &format!("loop bind(thread) {collapse} {last}"));
+        self.body_within(&[leaves, &[Loop]].concat(), body);
+    }
+
+    /// What shares the iterations of a `loop` on the host (OpenMP 5.2 section 11.7.1).
+    fn binding(&self, directive: &Directive) -> Keyword {
+        let written = directive.clause(ClauseKind::Bind).and_then(|it| it.keywords().next());
+        match (written, self.constructs.last()) {
+            (Some(Keyword::Parallel), _) if self.is_in_initial_thread(directive) => Keyword::Thread,
+            (Some(binding), _) => binding,
+            (None, Some(DirectiveKind::Teams)) => Keyword::Teams,
+            (None, Some(DirectiveKind::Parallel)) => Keyword::Parallel,
+            (None, _) => Keyword::Thread,
+        }
     }
 
     pub(super) fn declare_reduction(
@@ -101,14 +154,8 @@ impl Rewriter<'_> {
     }
 }
 
-/// Whether a list item may begin past its array's first element.
-fn starts_late(item: &Expr) -> bool {
-    let is_zero = |bound: &Expr| matches!(&bound.kind, ExprKind::Integer(it) if it.value == 0);
-    match &item.kind {
-        ExprKind::Index { base, index } => !is_zero(index) || starts_late(base),
-        ExprKind::Section(it) => !it.lower.iter().all(is_zero) || starts_late(&it.base),
-        _ => false,
-    }
+fn is_for_iterations(clause: &Clause) -> bool {
+    matches!(clause.kind, ClauseKind::Collapse | ClauseKind::Lastprivate | ClauseKind::Order)
 }
 
 fn is_for_lanes(clause: &Clause) -> bool {

@@ -1,9 +1,9 @@
 //! From places to values, and from one type to another (C17 6.3).
 
 use super::{Checked, Checker, vector};
+use crate::codes;
 use crate::hir::{Expr, ExprKind, Initializer, Part, Variable};
 use crate::types::{IntegerKind, Type, TypeKind};
-use crate::{Dialect, codes};
 use ompcc_source::Span;
 use ompcc_syntax::ast;
 
@@ -44,7 +44,7 @@ impl Checker<'_> {
                 ty = Type::integer(if fits { IntegerKind::Int } else { IntegerKind::UnsignedInt });
             }
             (Some(bits), Some(kind)) if (33..kind.width()).contains(&bits.width.into()) => {
-                ty.precision = (self.file.dialect == Dialect::Gcc).then_some(bits.width);
+                ty.precision = (!self.file.dialect.is_clang).then_some(bits.width);
             }
             _ => {}
         }

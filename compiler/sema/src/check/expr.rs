@@ -41,7 +41,7 @@ impl Checker<'_> {
             Written::Integer(literal) => super::literal::integer(literal, span),
             Written::Float(literal) => Ok(super::literal::float(literal, span)),
             Written::Character(text) => Ok(super::literal::character(text, span)),
-            Written::String(text) => Ok(super::literal::string(text, span)),
+            Written::String(text) => Ok(super::literal::string(text, self.file.dialect, span)),
             Written::Bool(value) => Ok(Expr::integer((*value).into(), Type::BOOL, span)),
             Written::Nullptr => Ok(Expr::integer(0, Type::VOID.pointer_to(), span)),
             Written::Unary(operator, operand) => self.unary(*operator, operand, span),

@@ -2,6 +2,7 @@
 
 use super::specifiers::{basic_type, complex_type};
 use super::{Checked, Checker};
+use crate::Dialect;
 use crate::hir::{Expr, ExprKind, Real};
 use crate::types::{IntegerKind, Length, Type};
 use ompcc_source::{Span, Symbol};
@@ -35,15 +36,14 @@ pub(super) fn character(text: &ast::Text, span: Span) -> Expr {
             Expr::integer(packed.into(), Type::INT, span)
         }
         Encoding::Plain => Expr::integer(last.into(), Type::CHAR, span).converted(&Type::INT),
-        Encoding::Utf8 => {
-            Expr::integer(last.into(), Type::integer(IntegerKind::UnsignedChar), span)
-        }
         encoding => Expr::integer(last.into(), Type::integer(unit_kind(encoding)), span),
     }
 }
 
-pub(super) fn string(text: &ast::Text, span: Span) -> Expr {
-    string_of_units(text.units.iter().copied(), unit_kind(text.encoding), span)
+pub(super) fn string(text: &ast::Text, dialect: Dialect, span: Span) -> Expr {
+    let is_plain = text.encoding == Encoding::Utf8 && !dialect.has_char8;
+    let kind = if is_plain { IntegerKind::Char } else { unit_kind(text.encoding) };
+    string_of_units(text.units.iter().copied(), kind, span)
 }
 
 pub(super) fn plain_string(text: &str, span: Span) -> Expr {
@@ -59,7 +59,8 @@ fn string_of_units(units: impl Iterator<Item = u32>, kind: IntegerKind, span: Sp
 
 fn unit_kind(encoding: Encoding) -> IntegerKind {
     match encoding {
-        Encoding::Plain | Encoding::Utf8 => IntegerKind::Char,
+        Encoding::Plain => IntegerKind::Char,
+        Encoding::Utf8 => IntegerKind::UnsignedChar,
         Encoding::Utf16 => IntegerKind::UnsignedShort,
         Encoding::Utf32 => IntegerKind::UnsignedInt,
         Encoding::Wide => IntegerKind::Int,

@@ -106,7 +106,9 @@ impl Checker<'_> {
                 Ok(if is_imaginary { *imaginary } else { *real })
             }
             _ => {
-                let ty = Type::float(format).qualified(operand.ty.qualifiers);
+                let ty = Type::float(format)
+                    .in_family(operand.ty.family)
+                    .qualified(operand.ty.qualifiers);
                 Ok(part_of(operand, None, if is_imaginary { format.size() } else { 0 }, None, ty))
             }
         }

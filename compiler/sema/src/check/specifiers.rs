@@ -4,7 +4,8 @@ use super::scope::Binding;
 use super::{Checked, Checker, host_only};
 use crate::codes;
 use crate::types::{
-    FloatKind, IntegerKind, Layout, Length, Qualifiers, Record, RecordId, Type, TypeKind,
+    FloatFamily, FloatKind, IntegerKind, Layout, Length, Qualifiers, Record, RecordId, Type,
+    TypeKind,
 };
 use ompcc_source::Span;
 use ompcc_syntax::ast::{self, BasicType, TypeSpecifier};
@@ -81,9 +82,9 @@ pub(super) fn va_list_record() -> Type {
 }
 
 pub(super) fn complex_type(basic: BasicType, span: Span) -> Checked<Type> {
-    let format =
-        basic_type(basic).as_float().ok_or_else(|| host_only("a complex integer", span))?;
-    Ok(Type::new(TypeKind::Complex(format)))
+    let real = basic_type(basic);
+    let format = real.as_float().ok_or_else(|| host_only("a complex integer", span))?;
+    Ok(real.with_kind(TypeKind::Complex(format)))
 }
 
 pub(super) fn basic_type(basic: BasicType) -> Type {
@@ -104,6 +105,10 @@ pub(super) fn basic_type(basic: BasicType) -> Type {
         BasicType::Int128 => Type::integer(IntegerKind::Int128),
         BasicType::UnsignedInt128 => Type::integer(IntegerKind::UnsignedInt128),
         BasicType::Float16 => Type::float(FloatKind::Float16),
+        BasicType::Float32 => Type::FLOAT.in_family(FloatFamily::Interchange),
+        BasicType::Float32x => Type::DOUBLE.in_family(FloatFamily::Extended),
+        BasicType::Float64 => Type::DOUBLE.in_family(FloatFamily::Interchange),
+        BasicType::Float64x => Type::float(FloatKind::LongDouble).in_family(FloatFamily::Extended),
         BasicType::Float => Type::FLOAT,
         BasicType::Double => Type::DOUBLE,
         BasicType::LongDouble => Type::float(FloatKind::LongDouble),

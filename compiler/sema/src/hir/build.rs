@@ -20,7 +20,9 @@ impl Expr {
     }
 
     pub fn complex(real: Expr, imaginary: Expr) -> Expr {
-        let ty = real.ty.as_float().map_or(Type::VOID, |kind| Type::new(TypeKind::Complex(kind)));
+        let ty = real.ty.as_float().map_or(Type::VOID, |kind| {
+            Type::new(TypeKind::Complex(kind)).in_family(real.ty.family)
+        });
         let span = real.span.to(imaginary.span);
         Expr::new(ExprKind::Complex(Box::new(real), Box::new(imaginary)), ty, span)
     }
@@ -68,6 +70,7 @@ impl Expr {
     pub fn converted(mut self, ty: &Type) -> Expr {
         if self.ty.kind == ty.kind || !(ty.is_scalar() || ty.is_void()) {
             (self.ty.precision, self.ty.enumeration) = (ty.precision, ty.enumeration);
+            self.ty.family = ty.family;
             return self;
         }
         let (precision, mut ty) = (ty.precision, ty.unqualified());

@@ -154,7 +154,7 @@ fn parts(value: &Expr) -> Option<(Real, Real)> {
 fn floating((real, imaginary): (Real, Real), ty: &Type, span: Span) -> Expr {
     match ty.kind {
         TypeKind::Complex(kind) => {
-            let part = |value| Expr::float(value, Type::float(kind), span);
+            let part = |value| Expr::float(value, Type::float(kind).in_family(ty.family), span);
             Expr::complex(part(real), part(imaginary))
         }
         _ => Expr::float(real, ty.clone(), span),

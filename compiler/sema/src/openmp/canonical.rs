@@ -76,6 +76,18 @@ impl Checker<'_> {
         Ok(nest)
     }
 
+    /// gcc crashes on such a counter, and it has to compile the host version of the loop.
+    pub(super) fn refuse_enumerations(&self, nest: &Nest) -> Checked<()> {
+        let mut counters = nest.loops.iter().map(|it| &it.counter).chain(&nest.inner_counters);
+        match counters.find(|it| it.ty.enumeration.is_some() && !self.file.dialect.is_clang) {
+            Some(counter) => Err(LOOP_FORM
+                .at(counter.span, "gcc cannot compile an OpenMP loop whose counter is an 'enum'")
+                .help("count with an 'int', and convert it inside the loop")
+                .into()),
+            None => Ok(()),
+        }
+    }
+
     /// A transformed loop is followed by the final values of its counters, which an enclosing
     /// directive has no use for.
     fn generated_loop<'a>(&self, stmt: &'a Stmt) -> &'a Stmt {

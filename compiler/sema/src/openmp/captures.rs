@@ -5,7 +5,7 @@ use super::codes::{self, BAD_LIST_ITEM, UNLISTED_VARIABLE};
 use super::sharing::{Listed, Sharing, may_change};
 use super::{
     Capture, Construct, DeviceSymbolKind, HostValue, Item, Map, MapType, Passing, Reason, Root,
-    Selector, build, clauses,
+    Selector, clauses,
 };
 use crate::check::{Checked, Checker};
 use crate::hir::{Expr, ExprKind, Node, Stmt, Storage, Uses, Variable};
@@ -154,21 +154,14 @@ impl Checker<'_> {
             if named.contains(&name) {
                 continue;
             }
-            // A bit-field has no address of its own, so it comes with the whole struct.
-            let map = match &member.kind {
-                ExprKind::Member { base, bits: Some(_), .. } => {
-                    let ty =
-                        if changes(member, region.body) { MapType::Tofrom } else { MapType::To };
-                    self.implicit_map(item, Some((None, &base.ty)), ty, Reason::Aggregate)
+            let step = match member.kind {
+                ExprKind::Member { offset, bits: Some(bits), .. } => {
+                    Selector::BitField { name, offset, size: bits.byte_count() }
                 }
-                _ => self.implicit_map(
-                    item,
-                    Some((Some(name), &member.ty)),
-                    MapType::Tofrom,
-                    Reason::Aggregate,
-                ),
+                _ => Selector::Member(name),
             };
-            region.maps.push(map);
+            let member = Some((step, &member.ty));
+            region.maps.push(self.implicit_map(item, member, MapType::Tofrom, Reason::Aggregate));
         }
     }
 
@@ -269,22 +262,4 @@ fn used_members(variable: Variable, body: &Stmt) -> IndexMap<Symbol, &Expr> {
         }
     });
     members
-}
-
-/// Whether the body assigns to a member of the same name as `member`.
-fn changes(member: &Expr, body: &Stmt) -> bool {
-    let name_of =
-        |place: &Expr| if let ExprKind::Member { name, .. } = place.kind { name } else { None };
-    build::contains(body, |node| match node {
-        Node::Expr(Expr { kind: ExprKind::Assign { place, .. }, .. }) => {
-            name_of(place) == name_of(member)
-        }
-        Node::Expr(Expr { kind: ExprKind::Update(update), .. }) => {
-            name_of(&update.place) == name_of(member)
-        }
-        Node::Stmt(_) => {
-            matches!(Construct::of(node), Some(Construct::Atomic(it)) if name_of(&it.place) == name_of(member))
-        }
-        Node::Expr(_) => false,
-    })
 }

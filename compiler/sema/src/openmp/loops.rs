@@ -23,6 +23,7 @@ impl Checker<'_> {
         let depth = count(ClauseKind::Collapse).unwrap_or(1);
         let extra = count(ClauseKind::Ordered).map_or(0, |ordered| ordered.saturating_sub(depth));
         let mut nest = self.nest(directive, stmt, depth, extra)?;
+        self.refuse_enumerations(&nest)?;
         self.separate_phases(sharing, &mut nest.body)?;
         let is_ragged =
             (nest.loops.len() as u64) < depth && !self.observes_numbering(sharing, &nest);

@@ -95,21 +95,18 @@ impl Checker<'_> {
             .by_element(&located.ty))
     }
 
-    /// The map of a variable that no clause names, or of `member`: the struct that it is or points
-    /// to, or the named part of that.
+    /// The map of a variable that no clause names, or of a `member` of the struct that it is or
+    /// points to.
     pub(super) fn implicit_map(
         &mut self,
         item: &Item,
-        member: Option<(Option<Symbol>, &Type)>,
+        member: Option<(Selector, &Type)>,
         ty: MapType,
         reason: Reason,
     ) -> Map {
         let part = member.map_or(&item.ty, |(_, ty)| ty);
         let pointee = member.filter(|_| item.ty.is_pointer()).map(|_| Selector::Dereference);
-        let steps = pointee
-            .into_iter()
-            .chain(member.and_then(|(name, _)| name).map(Selector::Member))
-            .collect();
+        let steps = pointee.into_iter().chain(member.map(|(step, _)| step)).collect();
         let mapper = self.default_mapper(part, item.span);
         let ty = if part.is_const() { ty.without_copy_back() } else { ty };
         let mapper = self.recover(mapper).flatten();
@@ -143,7 +140,7 @@ impl Checker<'_> {
             let member = field.name.map(|name| {
                 self.implicit_map(
                     &whole,
-                    Some((Some(name), &field.ty)),
+                    Some((Selector::Member(name), &field.ty)),
                     MapType::Tofrom,
                     Reason::Aggregate,
                 )

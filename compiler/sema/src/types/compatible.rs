@@ -1,6 +1,6 @@
 //! When two types are the same type to C (C17 6.2.7), and the type that two operands share.
 
-use super::{FloatKind, Length, Signature, Type, TypeKind};
+use super::{FloatFamily, FloatKind, Length, Signature, Type, TypeKind};
 
 impl Type {
     /// Use this and not `==`, which also compares alignments and how much is known of a record.
@@ -19,7 +19,11 @@ impl Type {
             }
             (TypeKind::Function(a), TypeKind::Function(b)) => a.is_compatible(b),
             (TypeKind::Record(a), TypeKind::Record(b)) => a.id == b.id,
-            (a, b) => a == b && self.enumeration.zip(other.enumeration).is_none_or(|(a, b)| a == b),
+            (a, b) => {
+                a == b
+                    && self.family == other.family
+                    && self.enumeration.zip(other.enumeration).is_none_or(|(a, b)| a == b)
+            }
         }
     }
 
@@ -44,11 +48,12 @@ impl Type {
         if !self.is_arithmetic() || !other.is_arithmetic() {
             return None;
         }
-        Some(match self.float_format().max(other.float_format()) {
-            Some(format) if self.is_complex() || other.is_complex() => {
-                Type::new(TypeKind::Complex(format))
+        let rank = |ty: &Type| Some((ty.float_format()?, ty.family));
+        Some(match rank(self).max(rank(other)) {
+            Some((format, family)) if self.is_complex() || other.is_complex() => {
+                Type::new(TypeKind::Complex(format)).in_family(family)
             }
-            Some(format) => Type::float(format),
+            Some((format, family)) => Type::float(format).in_family(family),
             None => Type::integer(self.as_integer()?.common(other.as_integer()?)),
         })
     }
@@ -57,7 +62,9 @@ impl Type {
     pub fn promoted_argument(&self) -> Type {
         match self.kind {
             TypeKind::Integer(kind) => Type::integer(kind.promoted()),
-            TypeKind::Float(FloatKind::Float) => Type::DOUBLE,
+            TypeKind::Float(FloatKind::Float) if self.family == FloatFamily::Standard => {
+                Type::DOUBLE
+            }
             _ => self.unqualified(),
         }
     }

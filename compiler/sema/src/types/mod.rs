@@ -8,6 +8,7 @@ mod display;
 pub(crate) mod layout;
 mod scalar;
 
+pub(crate) use scalar::FloatFamily;
 pub use scalar::{FloatKind, IntegerKind};
 
 use crate::hir::LocalId;
@@ -27,6 +28,7 @@ pub struct Type {
     pub(crate) precision: Option<u8>,
     /// An enumeration's first constant, which tells it from other enumerations.
     pub(crate) enumeration: Option<Symbol>,
+    pub(crate) family: FloatFamily,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -167,6 +169,7 @@ impl Type {
             alignment_log: None,
             precision: None,
             enumeration: None,
+            family: FloatFamily::Standard,
         }
     }
 
@@ -200,7 +203,11 @@ impl Type {
 
     /// The type of a value read from an object of this type.
     pub fn unqualified(&self) -> Type {
-        Type { enumeration: self.enumeration, ..Type::new(self.kind.clone()) }
+        Type { enumeration: self.enumeration, family: self.family, ..Type::new(self.kind.clone()) }
+    }
+
+    pub(crate) fn in_family(self, family: FloatFamily) -> Type {
+        Type { family, ..self }
     }
 
     pub(crate) fn aligned_to(mut self, alignment: u64) -> Type {

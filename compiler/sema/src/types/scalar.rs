@@ -18,8 +18,7 @@ pub enum IntegerKind {
     UnsignedInt128,
 }
 
-/// In order of rank. `_Float32`, `_Float64`, `_Float32x` and `_Float64x` are the standard types
-/// of the same format.
+/// The formats, in order of rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum FloatKind {
     Float16,
@@ -27,6 +26,17 @@ pub enum FloatKind {
     Double,
     LongDouble,
     Float128,
+}
+
+/// Tells apart the types of one format. Arithmetic on two of them gives the later (C23 H.4.3).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum FloatFamily {
+    /// `_Float32x` and `_Float64x`.
+    Extended,
+    /// Also for every type that has its format to itself, or is not floating.
+    Standard,
+    /// `_Float32` and `_Float64`.
+    Interchange,
 }
 
 use IntegerKind::*;

@@ -95,7 +95,6 @@ pub enum TypeSpecifier {
     HostOnly(Name),
 }
 
-/// `_Float32`, `_Float64`, `_Float32x` and `_Float64x` are the standard types of their format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BasicType {
     Void,
@@ -114,6 +113,10 @@ pub enum BasicType {
     Int128,
     UnsignedInt128,
     Float16,
+    Float32,
+    Float32x,
+    Float64,
+    Float64x,
     Float,
     Double,
     LongDouble,

@@ -150,7 +150,8 @@ impl Checker<'_> {
         };
         let generic: Vec<usize> = (0..arguments.len()).filter(varies).collect();
         let types = generic.iter().map(|index| &arguments[*index].ty);
-        let format = types.clone().map(|ty| ty.float_format().unwrap_or(FloatKind::Double)).max();
+        let rank = |ty: &Type| (ty.float_format().unwrap_or(FloatKind::Double), ty.family);
+        let (format, family) = types.clone().map(rank).max().unzip();
         let is_complex = types.clone().any(Type::is_complex);
         let fitness = |signature: &Signature| {
             let parameter = signature.parameters.get(*generic.first()?)?;
@@ -168,7 +169,12 @@ impl Checker<'_> {
                 .at(call.span, "no variant of this function takes these arguments")
         };
         let (_, index) = best.ok_or_else(no_match)?;
-        self.call_pointer(functions.swap_remove(index), arguments, call.span)
+        let mut result = self.call_pointer(functions.swap_remove(index), arguments, call.span)?;
+        // The device has `sqrtf` and no `sqrtf32`, so one variant serves every type of its format.
+        if let Some(family) = family.filter(|_| result.ty.float_format() == format) {
+            result.ty.family = family;
+        }
+        Ok(result)
     }
 }
 

@@ -163,6 +163,12 @@ pub enum Root {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Selector {
     Member(Symbol),
+    /// The bytes of a struct that hold a bit-field. Only an implicit map has this step, as its last.
+    BitField {
+        name: Symbol,
+        offset: u64,
+        size: u64,
+    },
     /// `*`, and the first half of `->`. Always through a pointer.
     Dereference,
     Index {
@@ -187,7 +193,7 @@ impl Reason {
 impl Selector {
     pub fn is_through_pointer(self) -> bool {
         match self {
-            Selector::Member(_) => false,
+            Selector::Member(_) | Selector::BitField { .. } => false,
             Selector::Dereference => true,
             Selector::Index { through_pointer, .. } | Selector::Section { through_pointer, .. } => {
                 through_pointer
