@@ -137,6 +137,15 @@ static void late_sections_of_bare_loops(void) {
   for (int k = 0; k < 20; k++)
     bins[4]++;
   EXPECT(100 * bins[3] + bins[4], 6060);
+
+#pragma omp target map(bins)
+#pragma omp parallel for num_threads(3) reduction(+ : bins[5 : 1])
+  for (int k = 0; k < 3; k++)
+#pragma omp loop bind(thread) collapse(2)
+    for (i = 0; i < 4; i++)
+      for (j = 0; j < 5; j++)
+        bins[5]++;
+  EXPECT(bins[5], 80);
 }
 
 static void combined_with_target(void) {

@@ -56,12 +56,7 @@ impl Rewriter<'_> {
             Update if clause.has(Keyword::Inoutset) => Some("update(inout)".into()),
             Doacross if clause.has(Keyword::Source) => Some("depend(source)".into()),
             Doacross => Some(format!("depend(sink: {})", self.list(&clause.arguments))),
-            // On a combined directive, gcc would crash on the computed length.
-            Reduction
-                if self.input.is_for_gcc
-                    && directive.leaves.len() == 1
-                    && leaf_of(clause).is_none() =>
-            {
+            Reduction if self.can_hide_lengths(directive) && leaf_of(clause).is_none() => {
                 Some(self.with_hidden_lengths(clause))
             }
             Linear if !directive.has_leaf(DirectiveKind::DeclareSimd) => Some(self.linear(clause)),

@@ -48,6 +48,12 @@ impl<'a> Rewriter<'a> {
         Cow::Owned(restated)
     }
 
+    /// gcc crashes on a computed length where `target` or `teams` is combined with more.
+    pub(super) fn can_hide_lengths(&self, directive: &Directive) -> bool {
+        use DirectiveKind::{Target, Teams};
+        self.input.is_for_gcc && !matches!(directive.leaves[..], [Target | Teams, _, ..])
+    }
+
     /// A `reduction` clause. gcc optimises away stores to a late section if it knows the length.
     pub(super) fn with_hidden_lengths(&self, clause: &Clause) -> String {
         let (mut text, mut rest) = (String::new(), clause.tokens);
