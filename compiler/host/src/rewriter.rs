@@ -194,8 +194,12 @@ impl<'a> Rewriter<'a> {
     }
 
     pub fn pragma(&mut self, span: Span, text: &str) {
+        self.any_pragma(span, &format!("omp {text}"));
+    }
+
+    pub fn any_pragma(&mut self, span: Span, text: &str) {
         self.printer.tokens(&[Token::new(TokenKind::PragmaStart, span)]);
-        self.printer.text(&format!("omp {text}"));
+        self.printer.text(text);
         self.end_line(span);
     }
 

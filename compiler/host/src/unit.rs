@@ -81,6 +81,11 @@ impl<'a> Rewriter<'a> {
     fn function(&mut self, item: &Item, function: &'a FunctionDefinition) {
         self.function_origin = self.origin;
         let body = self.locate(function.body.tokens);
+        let (span, is_unoptimized) = (function.name.span, self.has_fragile_reduction(function));
+        if is_unoptimized {
+            self.any_pragma(span, "GCC push_options");
+            self.any_pragma(span, "GCC optimize(\"O0\")");
+        }
         self.variants.declare(Some(&function.declarator));
         self.function_head(item.tokens.start..body.start, function);
         if function.has_directives || !self.variants.is_empty() {
@@ -89,6 +94,9 @@ impl<'a> Rewriter<'a> {
             self.copy(body.clone());
         }
         self.copy(body.end..item.tokens.end);
+        if is_unoptimized {
+            self.any_pragma(span, "GCC pop_options");
+        }
     }
 
     /// Without this, the host version of a region would get a private copy of such a variable.

@@ -88,6 +88,18 @@ static void late_sections(int first) {
     EXPECT(bins[i], i < first ? 0 : 20);
 }
 
+static void late_section_of_combined_teams(void) {
+  int bins[7] = {0}, i, j;
+#pragma omp target map(bins)
+#pragma omp teams distribute parallel for num_threads(3) reduction(+ : bins[5 : 1])
+  for (int k = 0; k < 3; k++)
+#pragma omp loop bind(thread) collapse(2)
+    for (i = 0; i < 4; i++)
+      for (j = 0; j < 5; j++)
+        bins[5]++;
+  EXPECT(bins[5], 60);
+}
+
 static void late_sections_of_bare_loops(void) {
   int bins[7] = {0};
 #pragma omp target parallel num_threads(3) map(bins)
@@ -197,6 +209,7 @@ int main(void) {
   loop_shapes(2);
   bindings();
   late_sections(2);
+  late_section_of_combined_teams();
   late_sections_of_bare_loops();
   combined_with_target();
   computed_bounds(&(int){3});

@@ -6,8 +6,9 @@ use crate::tree::{items, leaf_of, starts_late};
 use ompcc_source::Span;
 use ompcc_syntax::Punctuator;
 use ompcc_syntax::ast::{
-    Clause, ClauseKind, DeclareReduction, Directive, DirectiveKind, Expr, ExprKind, Initializer,
-    Keyword, Node, ReductionIdentifier, ReductionInitializer, Stmt, TokenRange,
+    Clause, ClauseKind, DeclareReduction, Directive, DirectiveKind, Expr, ExprKind,
+    FunctionDefinition, Initializer, Keyword, Node, ReductionIdentifier, ReductionInitializer,
+    Stmt, TokenRange,
 };
 use std::borrow::Cow;
 
@@ -52,6 +53,18 @@ impl<'a> Rewriter<'a> {
     pub(super) fn can_hide_lengths(&self, directive: &Directive) -> bool {
         use DirectiveKind::{Target, Teams};
         self.input.is_for_gcc && !matches!(directive.leaves[..], [Target | Teams, _, ..])
+    }
+
+    /// Whether a late section's length stays in gcc's sight, so that only unoptimised code is right.
+    pub fn has_fragile_reduction(&self, function: &FunctionDefinition) -> bool {
+        let mut found = false;
+        Node::Stmt(&function.body).walk(&mut |node| {
+            found |= matches!(node, Node::Directive(directive)
+                if matches!(directive.leaves[..], [DirectiveKind::Teams, _, ..])
+                    && items(directive, ClauseKind::Reduction).any(starts_late));
+            self.input.is_for_gcc && function.has_directives
+        });
+        found
     }
 
     /// A `reduction` clause. gcc optimises away stores to a late section if it knows the length.
