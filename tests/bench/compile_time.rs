@@ -5,6 +5,7 @@ use crate::shell;
 use crate::table::{cell, geometric_mean, heading, least, ratio, row};
 use crate::workloads::Workload;
 use std::path::Path;
+use std::process::Command;
 use std::time::Instant;
 
 pub fn report(folder: &Path, workloads: &[&Workload]) {
@@ -22,8 +23,7 @@ pub fn report(folder: &Path, workloads: &[&Workload]) {
     );
     let mut ratios = vec![];
     for workload in workloads {
-        let time =
-            |command: &str| milliseconds(folder, &format!("{command} '{}'", source(workload)), 5);
+        let time = |command: &str| milliseconds(folder, command, &source(workload), 5);
         let ours = time("ompcc --offload-arch=sm_90 -o out.ptx");
         let programs =
             ["ompcc --offload-arch=sm_90 -lm -o out", "gcc-offload -o out", "clang-offload -o out"]
@@ -52,25 +52,28 @@ fn report_scaling(folder: &Path) {
         };
         std::fs::write(folder.join("many.c"), (0..count).map(kernel).collect::<String>())
             .expect("the folder is writable");
-        let line = "ompcc many.c --offload-arch=sm_90 -o out.ptx";
-        let kibibytes = shell(folder, &format!("env time -f %M {line}"))
+        let line = "ompcc --offload-arch=sm_90 -o out.ptx";
+        let kibibytes = shell(folder, &format!("env time -f %M {line} many.c"))
             .ok()
             .and_then(|printed| printed.trim().parse().ok());
         row(
             &count.to_string(),
-            [cell(milliseconds(folder, line, 2), 0), cell(ratio(kibibytes, Some(1024.0)), 0)],
+            [
+                cell(milliseconds(folder, line, "many.c", 2), 0),
+                cell(ratio(kibibytes, Some(1024.0)), 0),
+            ],
         );
     }
 }
 
-/// The least of several runs, each with the start of a shell.
-fn milliseconds(folder: &Path, line: &str, runs: u32) -> Option<f64> {
+/// The least of several runs. No shell starts the command, since that would be a thirtieth of ours.
+fn milliseconds(folder: &Path, words: &str, file: &str, runs: u32) -> Option<f64> {
+    let words: Vec<_> = words.split(' ').collect();
     let run = |_| {
         let start = Instant::now();
-        shell(folder, line)
-            .inspect_err(|problem| eprintln!("{problem}"))
-            .ok()
-            .map(|_| start.elapsed().as_secs_f64() * 1000.0)
+        let status =
+            Command::new(words[0]).args(&words[1..]).arg(file).current_dir(folder).status();
+        status.ok()?.success().then(|| start.elapsed().as_secs_f64() * 1000.0)
     };
     least(&(0..runs).map(run).collect::<Vec<_>>())
 }

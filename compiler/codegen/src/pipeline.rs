@@ -25,7 +25,7 @@ const COUNTING_LOOPS: &str = "
     loop-mssa(loop-rotate, licm, simple-loop-unswitch), simplifycfg, loop(indvars, loop-deletion),
     gvn, dse, loop-unroll<O3>, sroa, early-cse<memssa>, infer-address-spaces,
     instcombine<no-verify-fixpoint>, adce, simplifycfg,
-    separate-const-offset-from-gep, slsr, early-cse, loop(loop-reduce)";
+    separate-const-offset-from-gep, early-cse, loop(loop-reduce)";
 
 pub fn optimize<'ctx>(machine: &Machine<'ctx>, module: &Module<'ctx>) -> Result<()> {
     machine.run_passes(

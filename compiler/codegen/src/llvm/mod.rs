@@ -36,9 +36,9 @@ const OPTIONS: &[&CStr] = &[
     c"ompcc",
     // There is no library to call for conversions between 128-bit integers and floating point.
     c"-expand-fp-convert-bits=64",
-    // These two take a third of the back end's time. `pipeline` runs the first where it pays.
+    // These take over a third of the back end's time. `pipeline` runs the first where it pays.
     c"-disable-lsr",
-    c"-opt-disable=nary-reassociate",
+    c"-opt-disable=nary-reassociate,slsr",
     c"-unroll-max-count=4",
     c"-unroll-partial-threshold=150",
 ];

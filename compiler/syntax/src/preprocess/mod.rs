@@ -124,6 +124,8 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn run(&mut self) {
+        // Growing to the size of the usual system headers would copy megabytes. Unused room is never touched.
+        self.output.tokens.reserve(1 << 15);
         while let Some(token) = self.next_expanded() {
             self.output.tokens.push(token);
             if self.output.tokens.len() > limits::TOKENS.most {
