@@ -8,6 +8,14 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
+const COMMANDS: [&str; 5] = [
+    "ompcc --offload-arch=sm_90 -o out.ptx",
+    "clang-ptx -o out.ptx",
+    "ompcc --offload-arch=sm_90 -lm -o out",
+    "gcc-offload -o out",
+    "clang-offload -o out",
+];
+
 pub fn report(folder: &Path, workloads: &[&Workload]) {
     heading(
         "Milliseconds to compile",
@@ -23,12 +31,7 @@ pub fn report(folder: &Path, workloads: &[&Workload]) {
     );
     let mut ratios = vec![];
     for workload in workloads {
-        let time = |command: &str| milliseconds(folder, command, &source(workload), 5);
-        let ours = time("ompcc --offload-arch=sm_90 -o out.ptx");
-        let programs =
-            ["ompcc --offload-arch=sm_90 -lm -o out", "gcc-offload -o out", "clang-offload -o out"]
-                .map(time);
-        let clang = time("clang-ptx -o out.ptx");
+        let [ours, clang, programs @ ..] = milliseconds(folder, COMMANDS, &source(workload), 5);
         ratios.push(ratio(clang, ours));
         row(
             workload.name,
@@ -52,28 +55,34 @@ fn report_scaling(folder: &Path) {
         };
         std::fs::write(folder.join("many.c"), (0..count).map(kernel).collect::<String>())
             .expect("the folder is writable");
-        let line = "ompcc --offload-arch=sm_90 -o out.ptx";
+        let line = COMMANDS[0];
         let kibibytes = shell(folder, &format!("env time -f %M {line} many.c"))
             .ok()
             .and_then(|printed| printed.trim().parse().ok());
         row(
             &count.to_string(),
             [
-                cell(milliseconds(folder, line, "many.c", 2), 0),
+                cell(milliseconds(folder, [line], "many.c", 2)[0], 0),
                 cell(ratio(kibibytes, Some(1024.0)), 0),
             ],
         );
     }
 }
 
-/// The least of several runs. No shell starts the command, since that would be a thirtieth of ours.
-fn milliseconds(folder: &Path, words: &str, file: &str, runs: u32) -> Option<f64> {
-    let words: Vec<_> = words.split(' ').collect();
-    let run = |_| {
-        let start = Instant::now();
+/// The least of several rounds, in which the commands take turns so that they meet the same noise.
+fn milliseconds<const N: usize>(
+    folder: &Path,
+    commands: [&str; N],
+    file: &str,
+    rounds: u32,
+) -> [Option<f64>; N] {
+    // No shell starts a command, since that would be a thirtieth of ours.
+    let run = |command: &str| {
+        let (words, start): (Vec<_>, _) = (command.split(' ').collect(), Instant::now());
         let status =
             Command::new(words[0]).args(&words[1..]).arg(file).current_dir(folder).status();
         status.ok()?.success().then(|| start.elapsed().as_secs_f64() * 1000.0)
     };
-    least(&(0..runs).map(run).collect::<Vec<_>>())
+    let rounds: Vec<_> = (0..rounds).map(|_| commands.map(run)).collect();
+    std::array::from_fn(|index| least(&rounds.iter().map(|round| round[index]).collect::<Vec<_>>()))
 }
