@@ -69,6 +69,11 @@ impl Flow {
         self.rank[block.index()] <= self.rank[other.index()]
     }
 
+    /// Whether `block` of `region` closes a loop.
+    pub fn turns_back(&self, region: &Region, block: BlockId) -> bool {
+        region.blocks[block.index()].exit.successors().any(|next| self.precedes(next, block))
+    }
+
     /// Cooper, Harvey and Kennedy's iteration.
     fn find_dominators(&mut self) {
         self.dominator[0] = 0;

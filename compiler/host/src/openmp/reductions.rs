@@ -57,12 +57,15 @@ impl<'a> Rewriter<'a> {
 
     /// Whether a late section's length stays in gcc's sight, so that only unoptimised code is right.
     pub fn has_fragile_reduction(&self, function: &FunctionDefinition) -> bool {
+        if !self.input.is_for_gcc || !function.has_directives {
+            return false;
+        }
         let mut found = false;
         Node::Stmt(&function.body).walk(&mut |node| {
             found |= matches!(node, Node::Directive(directive)
                 if matches!(directive.leaves[..], [DirectiveKind::Teams, _, ..])
                     && items(directive, ClauseKind::Reduction).any(starts_late));
-            self.input.is_for_gcc && function.has_directives
+            !found
         });
         found
     }

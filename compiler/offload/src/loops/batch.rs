@@ -9,10 +9,9 @@ use super::range::{Range, counter_at, for_each_index};
 use super::surroundings::Surroundings;
 use crate::analysis::Root;
 use crate::clean::{Copier, op_count};
-
+use crate::codes;
 use crate::plan::Notes;
 use crate::report::Topic;
-use crate::{codes, runtime};
 use ompcc_ir::BinaryOp::{Add, And, Multiply, Subtract};
 use ompcc_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,10 +39,6 @@ impl<'a> Batch<'a> {
         around: &Surroundings,
     ) -> Option<Self> {
         if around.is_checked || around.has_team_memory && nest.teams.is_some() || has_loop(body) {
-            return None;
-        }
-        // Beside a parallel region, the loads of serial code are not worth its copies.
-        if body.find_op(&|op| runtime::is_call_of(op, runtime::PARALLEL)).is_some() {
             return None;
         }
         let lead = Lead::find(function, nest, body, around);
@@ -136,10 +131,8 @@ impl<'a> Batch<'a> {
 
 fn has_loop(body: &Region) -> bool {
     let flow = Flow::of(body);
-    let turns_back = |id: &BlockId| {
-        body.blocks[id.index()].exit.successors().any(|next| flow.precedes(next, *id))
-    };
-    flow.order.iter().any(turns_back) || body.find_op(&|op| op.body().is_some()).is_some()
+    flow.order.iter().any(|id| flow.turns_back(body, *id))
+        || body.find_op(&|op| op.body().is_some()).is_some()
 }
 
 #[derive(Default)]

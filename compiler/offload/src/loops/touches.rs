@@ -40,7 +40,7 @@ pub fn collect(
     let (mut touches, mut invariants) = (Vec::<Touch>::new(), Invariants::new(dimension, body));
     for id in &flow.order {
         let block = &body.blocks[id.index()];
-        if block.exit.successors().any(|next| flow.precedes(next, *id)) {
+        if flow.turns_back(body, *id) {
             return Err(Obstacle { span: block.exit_span, cause: Obstacle::INNER_LOOP });
         }
         let is_certain = ends.iter().all(|end| flow.dominates(*id, **end));

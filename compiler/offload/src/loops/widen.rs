@@ -38,11 +38,12 @@ pub fn run_share(
 ) -> u32 {
     let span = builder.span;
     let widening = Widening::plan(&builder.function, nest, &body, around);
-    let (mut rest, mut per_step, is_widened) = (share, 1, matches!(widening, Ok(Some(_))));
-    match widening {
-        // Only an innermost loop is expected to be widened.
-        Ok(None) | Err(Obstacle { cause: Obstacle::INNER_LOOP, .. }) => {}
-        Err(_) if body.find_op(&|op| runtime::is_call_of(op, runtime::PARALLEL)).is_some() => {}
+    let (mut rest, mut per_step) = (share, 1);
+    let may_batch = match widening {
+        Ok(None) => true,
+        // Only an innermost loop is worth widening or batching.
+        Err(Obstacle { cause: Obstacle::INNER_LOOP, .. }) => false,
+        Err(_) if body.find_op(&|op| runtime::is_call_of(op, runtime::PARALLEL)).is_some() => false,
         Ok(Some(widening)) => {
             per_step = widening.group * widening.groups_per_step;
             rest.first = widening.emit(builder, share);
@@ -51,16 +52,18 @@ pub fn run_share(
                 "each thread takes {per_step} {iterations} at a time, in 16-byte accesses, wherever the arrays are aligned alike"
             );
             notes.remarks.push(Topic::Loop.done(codes::WIDE_ACCESS.at(span, message)));
+            false
         }
         Err(Obstacle { span: cause_span, cause }) => {
             let remark = codes::NARROW_ACCESS
                 .at(span, "this loop moves one element at a time, not 16 bytes");
             let help = "keep the body short, with every iteration using its own elements";
             notes.remarks.push(Topic::Loop.missed(remark.label(cause_span, cause).help(help)));
+            true
         }
-    }
+    };
     builder.span = span;
-    if !is_widened && let Some(batch) = Batch::plan(&builder.function, nest, &body, around) {
+    if may_batch && let Some(batch) = Batch::plan(&builder.function, nest, &body, around) {
         rest = batch.run(builder, share, notes);
     }
     run_range(builder, &nest.dimensions[nest.dimensions.len() - 1..], rest, body);
